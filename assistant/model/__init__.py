@@ -1,0 +1,1 @@
+"""The local vision-language model: its prompt, grammar and decoding."""

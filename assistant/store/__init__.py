@@ -1,0 +1,1 @@
+"""What the user stores: conversations and their photos."""

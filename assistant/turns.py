@@ -1,0 +1,56 @@
+"""What one exchange leaves behind."""
+
+from typing import Any, Literal
+
+from platewise.tools.catalog.records import Source
+from platewise.tools.declarations import Result
+from platewise.tools.meals.meal import Meal
+from platewise.tools.nutrients import Frozen
+
+
+class ToolCall(Frozen):
+    name: str
+    args: dict[str, Any]
+
+
+class Step(Frozen):
+    """A tool call and what came of it."""
+
+    call: ToolCall
+    text: str  # what the model is shown: the result's lines, or why there is no result
+    result: Result | None = None
+
+    @classmethod
+    def of(cls, call: ToolCall, result: Result) -> "Step":
+        return cls(call=call, text="\n".join(result.lines()), result=result)
+
+
+class Turn(Frozen):
+    reply: str
+    tool_calls: tuple[ToolCall, ...] = ()
+    meal: Meal | None = None  # this turn's photo, or else the meal under discussion
+    sources: tuple[Source, ...] = ()
+    written_by: Literal["model", "fallback", "safety"] = "model"
+
+
+class Exchange(Frozen):
+    """A message and its answer, as stored."""
+
+    text: str
+    photo_id: str | None = None
+    steps: tuple[Step, ...] = ()
+    reply: str = ""
+    notes: tuple[str, ...] = ()  # sentences that code adds to the reply
+    meal: Meal | None = None
+    written_by: Literal["model", "fallback", "safety"] = "model"
+
+    @property
+    def turn(self) -> Turn:
+        sources = (source for step in self.steps if step.result for source in step.result.sources)
+        return Turn(
+            reply=" ".join((self.reply, *self.notes)),
+            tool_calls=tuple(step.call for step in self.steps),
+            meal=self.meal,
+            sources=tuple(dict.fromkeys(sources)),
+            written_by=self.written_by,
+        )

@@ -1,0 +1,1 @@
+"""Building the starter catalog from USDA's tables."""

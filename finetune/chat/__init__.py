@@ -1,0 +1,1 @@
+"""Dialogues, LoRA training and evaluation of the chat model."""

@@ -1,0 +1,1 @@
+"""The chat template, the system prompt and the dialogue generator's wording."""

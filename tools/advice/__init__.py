@@ -1,0 +1,1 @@
+"""Judging a meal, and what to change in it."""

@@ -1,0 +1,89 @@
+"""How a meal suits a goal, and the one change that would help most."""
+
+from typing import Literal, NamedTuple
+
+from platewise.tools.advice.changes import Change, suggest_foods
+from platewise.tools.advice.levels import Level, meal_level
+from platewise.tools.advice.restrictions import Restrictions
+from platewise.tools.catalog.records import Source
+from platewise.tools.meals.meal import Meal
+from platewise.tools.nutrients import Frozen, Nutrient, listing, quantity, word
+
+Goal = Literal["general", "weight_loss", "muscle_gain", "blood_sugar", "blood_pressure", "heart"]
+
+_SNACK_KCAL = 250
+_LIMITED: tuple[Nutrient, ...] = ("sodium", "saturated_fat", "sugar")  # too much is a weakness for any goal
+
+
+class _Aim(NamedTuple):
+    title: str
+    faults: dict[Nutrient, Level]  # the level that counts against the meal; the first is decisive
+
+
+_AIMS: dict[Goal, _Aim] = {
+    "general": _Aim("a balanced diet", {"calories": "high", "protein": "low", "fiber": "low"}),
+    "weight_loss": _Aim("weight loss", {"calories": "high", "protein": "low", "fiber": "low"}),
+    "muscle_gain": _Aim("building muscle", {"protein": "low", "calories": "low", "carbs": "low"}),
+    "blood_sugar": _Aim("steady blood sugar", {"carbs": "high", "fiber": "low", "protein": "low"}),
+    "blood_pressure": _Aim("blood pressure", {"sodium": "high", "potassium": "low", "saturated_fat": "high"}),
+    "heart": _Aim("heart health", {"saturated_fat": "high", "sodium": "high", "fiber": "low"}),
+}
+
+
+class Point(Frozen):
+    nutrient: Nutrient
+    level: Level
+    amount: float
+
+    def __str__(self) -> str:
+        return f"{self.level} in {word(self.nutrient)} ({quantity(self.nutrient, self.amount)})"
+
+
+class Assessment(Frozen):
+    kind: Literal["assessment"] = "assessment"
+    goal: str
+    fit: Literal["good", "partial", "poor"]
+    strengths: tuple[Point, ...]
+    weaknesses: tuple[Point, ...]
+    unknown: tuple[Nutrient, ...]
+    is_snack: bool
+    change: Change | None
+    sources: tuple[Source, ...]
+
+    def lines(self) -> list[str]:
+        lines = [f"The meal is a {self.fit} fit for {self.goal}."]
+        for heading, points in (("Strengths", self.strengths), ("Weaknesses", self.weaknesses)):
+            if points:
+                lines.append(f"{heading}: {listing([str(point) for point in points])}.")
+        if self.unknown:
+            lines.append(f"Unknown: {listing([word(nutrient) for nutrient in self.unknown])}.")
+        if self.is_snack:
+            lines.append("It is the size of a snack.")
+        return [*lines, self.change.line()] if self.change else lines
+
+
+def assess_meal(meal: Meal, goal: Goal, restrictions: Restrictions | None = None) -> Assessment:
+    aim = _AIMS[goal]
+    faults: dict[Nutrient, Level] = aim.faults | dict.fromkeys(_LIMITED, "high")
+    points = [
+        Point(nutrient=nutrient, level=meal_level(nutrient, amount), amount=amount)
+        for nutrient in faults
+        if (amount := meal.total.of(nutrient)) is not None
+    ]
+    weaknesses = [point for point in points if point.level == faults[point.nutrient]]
+    unknown = [nutrient for nutrient in aim.faults if meal.total.of(nutrient) is None]
+    decisive = bool(weaknesses) and weaknesses[0].nutrient == next(iter(aim.faults))
+    changes: tuple[Change, ...] = ()
+    if weaknesses:
+        worst = weaknesses[0]
+        changes = suggest_foods(meal, worst.nutrient, "more" if worst.level == "low" else "less", restrictions).changes
+    return Assessment(
+        goal=aim.title,
+        fit="poor" if decisive or len(weaknesses) >= 3 else "partial" if weaknesses or unknown else "good",
+        strengths=tuple(point for point in points if point not in weaknesses and point.nutrient in aim.faults),
+        weaknesses=tuple(weaknesses[:3]),
+        unknown=tuple(unknown),
+        is_snack=(meal.at_least.energy_kcal or 0) < _SNACK_KCAL,
+        change=changes[0] if changes else None,
+        sources=(*(change.source for change in changes[:1]), *meal.sources),
+    )

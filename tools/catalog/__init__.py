@@ -1,0 +1,1 @@
+"""Food records and the search over them."""

@@ -1,0 +1,43 @@
+"""Everyday foods: the model-written table that gives catalog records their plain names and usual servings."""
+
+import csv
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from platewise.tools.catalog.records import Portion
+from platewise.tools.catalog.words import key
+from platewise.tools.nutrients import Frozen
+
+
+class Everyday(Frozen):
+    label: str
+    aliases: tuple[str, ...]
+    record: str  # the name of its catalog record
+    portion: Portion
+    role: Literal["add", "food", "garnish", "drink"]  # "add" may be suggested as an addition to a meal
+    suits: Literal["savory", "sweet", "both"] | None
+    tags: frozenset[str]  # allergens and animal products that it usually contains: inferred, not declared
+
+
+@cache
+def everyday_foods() -> tuple[Everyday, ...]:
+    foods = []
+    for path in sorted((Path(__file__).parent / "data").glob("everyday_*.csv")):
+        with path.open(encoding="utf-8", newline="") as file:
+            for row in csv.DictReader(file):
+                portion = Portion(text=row["portion"], amount=float(row["grams"]), assumed=True)
+                lists = {column: [part for part in row[column].split(";") if part] for column in ("aliases", "tags")}
+                foods.append(Everyday.model_validate(row | lists | {"portion": portion, "suits": row["suits"] or None}))
+    return tuple(foods)
+
+
+@cache
+def everyday_names() -> dict[str, Everyday]:
+    """Every label and alias, as a `key`. A label wins over another food's alias."""
+    aliases = {key(alias): food for food in everyday_foods() for alias in food.aliases}
+    return aliases | {key(food.label): food for food in everyday_foods()}
+
+
+def everyday(name: str) -> Everyday | None:
+    return everyday_names().get(key(name))

@@ -1,0 +1,129 @@
+"""Each tool, declared once. The agent, the LangChain tools and the decoding grammar all derive from this."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, TypeVar
+
+from pydantic import ConfigDict, Field, StringConstraints
+
+from platewise.tools.advice.assessment import Assessment, Goal, assess_meal
+from platewise.tools.advice.breakdown import Breakdown, break_down
+from platewise.tools.advice.changes import Direction, Suggestions, suggest_foods
+from platewise.tools.advice.lookup import Lookup, look_up
+from platewise.tools.advice.restrictions import Restrictions
+from platewise.tools.errors import PlatewiseError
+from platewise.tools.meals.meal import Meal
+from platewise.tools.nutrients import Frozen, Nutrient
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+Result = Annotated[Meal | Breakdown | Assessment | Suggestions | Lookup, Field(discriminator="kind")]
+NO_MEAL = "There is no meal yet. Send a photo of one first."
+
+
+@dataclass
+class Context:
+    """What the tools know of a conversation."""
+
+    meal: Meal | None = None
+    photo: "Image.Image | None" = None
+    restrictions: Restrictions = field(default_factory=Restrictions)
+    offered: set[tuple[Nutrient, str]] = field(default_factory=set)  # record ids suggested so far, and what for
+
+    def note(self, result: Result | None) -> None:
+        if isinstance(result, Meal) and result.is_food:
+            self.meal, self.offered = result, set()
+        elif isinstance(result, Suggestions):
+            self.offered |= {(result.nutrient, source.id) for source in result.sources}
+
+    def current_meal(self) -> Meal:
+        if self.meal is None:
+            raise PlatewiseError(NO_MEAL)
+        return self.meal
+
+
+class Arguments(Frozen):
+    model_config = ConfigDict(extra="forbid")
+
+
+A = TypeVar("A", bound=Arguments)
+
+
+@dataclass(frozen=True)
+class Tool(Generic[A]):
+    name: str
+    description: str
+    arguments: type[A]
+    function: Callable[[A, Context], Result]
+
+    def run(self, arguments: dict[str, Any], context: Context) -> Result:
+        result = self.function(self.arguments.model_validate(arguments), context)
+        context.note(result)
+        return result
+
+
+class PhotoArguments(Arguments):
+    path: str | None = Field(None, description="A photo file on this machine")
+
+
+class DescribeArguments(Arguments):
+    nutrient: Literal[Nutrient, "all"]
+
+
+class AssessArguments(Arguments):
+    goal: Goal
+
+
+class SuggestArguments(Arguments):
+    nutrient: Nutrient
+    change: Direction
+
+
+class SearchArguments(Arguments):
+    foods: list[Annotated[str, StringConstraints(min_length=2, max_length=60)]] = Field(min_length=1, max_length=2)
+    nutrient: Literal[Nutrient, "all"]
+
+
+def _estimate(arguments: PhotoArguments, context: Context) -> Meal:
+    from platewise.tools.photo.estimate import estimate_photo
+
+    photo = arguments.path or context.photo
+    if photo is None:
+        raise PlatewiseError("There is no photo to estimate. Give the path of one.")
+    return estimate_photo(photo)
+
+
+def _describe(arguments: DescribeArguments, context: Context) -> Meal | Breakdown:
+    meal = context.current_meal()
+    return meal if arguments.nutrient == "all" else break_down(meal, arguments.nutrient)
+
+
+def _assess(arguments: AssessArguments, context: Context) -> Assessment:
+    return assess_meal(context.current_meal(), arguments.goal, context.restrictions)
+
+
+def _suggest(arguments: SuggestArguments, context: Context) -> Suggestions:
+    meal = context.meal if arguments.change == "more" else context.current_meal()
+    offered = {record for nutrient, record in context.offered if nutrient == arguments.nutrient}
+    return suggest_foods(meal, arguments.nutrient, arguments.change, context.restrictions, offered)
+
+
+def _search(arguments: SearchArguments, context: Context) -> Lookup:
+    return look_up(arguments.foods, None if arguments.nutrient == "all" else arguments.nutrient)
+
+
+ESTIMATE_PHOTO = Tool(
+    "estimate_photo",
+    "Estimate the foods, grams and nutrients in a meal photo, and make it the current meal.",
+    PhotoArguments,
+    _estimate,
+)
+_ALL: list[Tool[Any]] = [
+    ESTIMATE_PHOTO,
+    Tool("describe_meal", "The current meal's figures, or one nutrient's in detail.", DescribeArguments, _describe),
+    Tool("assess_meal", "Judge how the current meal suits a goal.", AssessArguments, _assess),
+    Tool("suggest_foods", "What to add, halve or swap for more or less of a nutrient.", SuggestArguments, _suggest),
+    Tool("search_foods", "Look up a named food in the catalog, or compare two.", SearchArguments, _search),
+]
+TOOLS = {tool.name: tool for tool in _ALL}

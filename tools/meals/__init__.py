@@ -1,0 +1,1 @@
+"""Meals: foods, grams and totals."""

@@ -1,0 +1,77 @@
+"""A meal is foods and their grams. Every nutrient figure derives from those."""
+
+from typing import Literal
+
+from pydantic import Field, computed_field
+
+from platewise.tools.catalog.everyday import Everyday
+from platewise.tools.catalog.records import Source
+from platewise.tools.catalog.search import record_of
+from platewise.tools.nutrients import MACROS, MEASURES, Frozen, Nutrient, Nutrients, figure, figures, listing, number, total
+
+NO_FOOD = "No food was seen in the photo."
+
+
+class MealItem(Frozen):
+    name: str
+    grams: float
+    per_100g: Nutrients
+    source: Source
+    assumptions: tuple[str, ...] = ()
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def nutrients(self) -> Nutrients:
+        return self.per_100g.times(self.grams / 100)
+
+
+class Meal(Frozen):
+    kind: Literal["meal"] = "meal"
+    is_food: bool = True
+    items: tuple[MealItem, ...] = ()
+    range: dict[str, tuple[float, float]] = Field(default_factory=dict)  # 80% ranges, by nutrient key
+    unmatched: tuple[str, ...] = ()
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def total(self) -> Nutrients:
+        return total([item.nutrients for item in self.items])
+
+    @property
+    def at_least(self) -> Nutrients:
+        """The sum of what is known, for the nutrients that some item's record lacks."""
+        return total([item.nutrients for item in self.items], partial=True)
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return tuple(item.source for item in self.items)
+
+    def main_source(self, nutrient: Nutrient) -> MealItem:
+        return max(self.items, key=lambda item: item.nutrients.of(nutrient) or 0)
+
+    def span(self, nutrient: Nutrient) -> str | None:
+        """As in "380 to 640 kcal"."""
+        ends = self.range.get(MEASURES[nutrient].key)
+        return ends and f"{round(ends[0])} to {figure(nutrient, round(ends[1]))}"
+
+    def figure(self, nutrient: Nutrient) -> str:
+        if self.total.of(nutrient) is None and self.at_least.of(nutrient) is not None:
+            return f"at least {figure(nutrient, self.at_least.of(nutrient))}"
+        return figure(nutrient, self.total.of(nutrient))
+
+    @property
+    def foods(self) -> str:
+        return listing([f"{item.name} ({number(item.grams)} g)" for item in self.items])
+
+    def lines(self) -> list[str]:
+        if not self.is_food:
+            return [NO_FOOD]
+        lines = [f"Foods: {self.foods}.", f"Total: {figures(self.total, MACROS)}."]
+        return [*lines, f"Likely range: {span}."] if (span := self.span("calories")) else lines
+
+
+def item_of(food: Everyday, grams: float, *assumptions: str) -> MealItem:
+    record = record_of(food)
+    return MealItem(
+        name=food.label, grams=grams, per_100g=record.nutrients, source=record.source, assumptions=assumptions
+    )

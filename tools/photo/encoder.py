@@ -1,0 +1,87 @@
+"""The frozen image-text encoder: SigLIP, or any open_clip model."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple, Protocol
+
+import numpy as np
+import torch
+from PIL import Image
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from platewise.tools import hardware
+from platewise.tools.errors import PlatewiseError
+from platewise.tools.photo.images import to_pixels
+from platewise.tools.pretrained import PHOTO_ENCODER
+
+
+class Features(NamedTuple):
+    pooled: Tensor  # (photos, width), unit length, in the space shared with text
+    patches: Tensor  # (photos, patches, patch width)
+
+
+class Encoder(Protocol):
+    def photos(self, photos: Sequence[Image.Image]) -> Features: ...
+
+    def texts(self, texts: Sequence[str]) -> Tensor: ...
+
+
+class Siglip:
+    def __init__(self) -> None:
+        from transformers import SiglipVisionModel
+
+        self._folder = PHOTO_ENCODER.fetch()
+        self._vision = hardware.load_pretrained(SiglipVisionModel, self._folder)
+
+    @torch.no_grad()
+    def photos(self, photos: Sequence[Image.Image]) -> Features:
+        side_px = self._vision.config.image_size
+        pixels = torch.from_numpy(np.stack([to_pixels(photo, side_px, Image.Resampling.BICUBIC) for photo in photos]))
+        output = self._vision(pixel_values=pixels.to(self._vision.device))
+        return Features(normalize(output.pooler_output.float()).cpu(), output.last_hidden_state.float().cpu())
+
+    @torch.no_grad()
+    def texts(self, texts: Sequence[str]) -> Tensor:
+        """For training. The weights file keeps the results, so the app never loads the text tower."""
+        from tokenizers import Tokenizer
+        from transformers import SiglipTextModel
+
+        tower = hardware.load_pretrained(SiglipTextModel, self._folder)
+        tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+        # SigLIP reads its embedding from the last position, so it needs the padding that it was trained with.
+        tokenizer.enable_padding(length=tower.config.max_position_embeddings, pad_id=tokenizer.token_to_id("</s>"))
+        ids = torch.tensor([encoding.ids for encoding in tokenizer.encode_batch(list(texts))], device=tower.device)
+        return normalize(torch.cat([tower(input_ids=batch).pooler_output for batch in ids.split(32)]).float()).cpu()
+
+
+class OpenClip:
+    def __init__(self, architecture: str, checkpoint: str) -> None:
+        import open_clip
+
+        model, _, self._transform = open_clip.create_model_and_transforms(architecture, pretrained=checkpoint)
+        self._model = model.eval().to(hardware.device())
+        self._tokenizer = open_clip.get_tokenizer(architecture)
+
+    @torch.no_grad()
+    def photos(self, photos: Sequence[Image.Image]) -> Features:
+        pixels = torch.stack([self._transform(photo) for photo in photos]).to(hardware.device())
+        output = self._model.forward_intermediates(image=pixels, image_indices=1, normalize_intermediates=True)
+        patches = output["image_intermediates"][-1].flatten(2).transpose(1, 2)
+        return Features(normalize(output["image_features"]).cpu(), patches.cpu())
+
+    @torch.no_grad()
+    def texts(self, texts: Sequence[str]) -> Tensor:
+        ids = self._tokenizer(list(texts)).to(hardware.device())
+        return normalize(torch.cat([self._model.encode_text(batch) for batch in ids.split(32)])).cpu()
+
+
+@cache
+def load_encoder(identity: str) -> Encoder:
+    """`identity` is the pinned SigLIP, or "open_clip:ARCHITECTURE:CHECKPOINT"."""
+    if identity == PHOTO_ENCODER.identity:
+        return Siglip()
+    match identity.split(":", 2):
+        case ["open_clip", architecture, checkpoint] if checkpoint:
+            return OpenClip(architecture, checkpoint)
+    raise PlatewiseError(f"Unknown encoder {identity}. Name one as in open_clip:ViT-B-32-quickgelu:openai.")

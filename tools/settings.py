@@ -1,0 +1,25 @@
+"""Settings, read from PLATEWISE_* environment variables."""
+
+from pathlib import Path
+from typing import Literal
+
+from platformdirs import user_data_path
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="PLATEWISE_", env_ignore_empty=True)
+
+    home: Path = Field(default_factory=lambda: user_data_path("platewise", appauthor=False))
+    adapter: str | None = None  # a folder, or "none" for the base model; unset means the shipped adapter
+    photo_weights: Path | None = None
+    dtype: Literal["auto", "bfloat16", "float32"] = "auto"
+    four_bit: bool = False
+
+    def folder(self, name: str) -> Path:
+        """A folder in the home, made on first use and closed to other accounts."""
+        home = self.home.expanduser()
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (home / name).mkdir(mode=0o700, exist_ok=True)
+        return home / name
