@@ -6,10 +6,9 @@ claims is also a claim of a tool result, of the state or of the user.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
-from platewise.tools.catalog.everyday import everyday_names
+from platewise.tools.catalog.everyday import foods_named
 from platewise.tools.catalog.words import key
 from platewise.tools.nutrients import MEASURES, Nutrient
 
@@ -38,9 +37,10 @@ _JUDGEMENT = re.compile(
 )
 _COMPARISON = re.compile(rf"[^,]*\b(?:has more|about the same) {_NUTRIENT}")
 # Only code speaks of these.
-_RESERVED = re.compile(r"\b(?:al+erg\w*|safe(?:ly)?|saved|logged|recorded|(?:gluten|dairy|nut|lactose)[ -]free)\b|https?:")
+_RESERVED = re.compile(
+    r"\b(?:al+erg\w*|safe(?:ly)?|saved|logged|recorded|(?:gluten|dairy|nut|lactose)[ -]free)\b|https?:"
+)
 _BOUNDARY = re.compile(r"(?<=[.!?])\s+(?=\S)|\n+")
-_LONGEST_NAME = 5  # words
 
 
 class Claim(NamedTuple):
@@ -54,7 +54,7 @@ class Grounds:
         """`sources` are tool results and the state, a line for each subject. `said` is the user's own text."""
         lines = [line for source in sources for line in source.lower().splitlines()]
         self._text = " ".join(lines)
-        self._lines = [(_foods(line), {claim for _, claim in _claims(line)}) for line in lines]
+        self._lines = [(foods_named(line), {claim for _, claim in _claims(line)}) for line in lines]
         said = [text.lower() for text in said]
         self._said = {claim for text in said for _, claim in _claims(text) if claim.unit != "judgement"}
         self._claims = self._said.union(*(claims for _, claims in self._lines))
@@ -70,13 +70,18 @@ class Grounds:
                 return f"no source says '{match[0].strip()}'"
         if numerals := [c for c in text if c.isnumeric() and not c.isascii() and c not in self._text]:
             return f"no source gives {numerals[0]}"
-        for food in _foods(text):
+        for food in foods_named(text):
             if not set(food.split()) <= self._words:
                 return f"no source names {food}"
         for position, claim in _claims(text):
-            if claim not in self._about(_foods(text[:position])[-1:]):
+            if claim not in self._about(foods_named(text[:position])[-1:]):
                 return f"no source gives {' '.join(claim).strip()}"
         return None
+
+    def covers(self, line: str) -> bool:
+        """Whether the sources already make every claim of the line, if it has any."""
+        claims = {claim for _, claim in _claims(line.lower())}
+        return bool(claims) and claims <= self._claims
 
     def _about(self, subject: Sequence[str]) -> set[Claim]:
         """A figure that follows a food's name must come from a line about that food."""
@@ -84,14 +89,9 @@ class Grounds:
         return self._said.union(*lines) if lines else self._claims
 
 
-def sentences(pieces: Iterable[str]) -> Iterator[str]:
-    """Whole sentences out of a stream of text, each as soon as the next has begun."""
-    pending = ""
-    for piece in pieces:
-        *whole, pending = _BOUNDARY.split(pending + piece)
-        yield from (sentence.strip() for sentence in whole if sentence.strip())
-    if pending.strip():
-        yield pending.strip()
+def split_sentences(text: str) -> list[str]:
+    """A sentence ends only once the next has begun, so in a stream all but the last are whole."""
+    return _BOUNDARY.split(text)
 
 
 def _claims(text: str) -> Iterator[tuple[int, Claim]]:
@@ -115,21 +115,5 @@ def _topic(before: str) -> str:
     sentence = _BOUNDARY.split(before + "x")[-1]
     for match in reversed(list(re.finditer(rf"\b{_NUTRIENT}", sentence))):
         since = sentence[match.end() :]
-        return "" if _foods(since) or re.search(r"\(.*\d", since.rpartition(")")[2]) else match[0]
+        return "" if foods_named(since) or re.search(r"\(.*\d", since.rpartition(")")[2]) else match[0]
     return ""
-
-
-@cache
-def _food_names() -> frozenset[str]:
-    return frozenset(everyday_names()) - {key(word) for word in _NUTRIENT_OF}
-
-
-def _foods(text: str) -> list[str]:
-    """The everyday foods named in the text, in order. The longest name wins."""
-    words, found, at = key(text).split(), [], 0
-    while at < len(words):
-        names = (" ".join(words[at : at + length]) for length in range(_LONGEST_NAME, 0, -1))
-        name = next((name for name in names if name in _food_names()), "")
-        found += [name] if name else []
-        at += len(name.split()) or 1
-    return found

@@ -3,7 +3,8 @@
 from typing import Any, Literal
 
 from platewise.tools.catalog.records import Source
-from platewise.tools.declarations import Result
+from platewise.tools.declarations import ESTIMATE_PHOTO, TOOLS, Context, Result
+from platewise.tools.errors import PlatewiseError
 from platewise.tools.meals.meal import Meal
 from platewise.tools.nutrients import Frozen
 
@@ -11,6 +12,9 @@ from platewise.tools.nutrients import Frozen
 class ToolCall(Frozen):
     name: str
     args: dict[str, Any]
+
+
+PHOTO_CALL = ToolCall(name=ESTIMATE_PHOTO.name, args={})
 
 
 class Step(Frozen):
@@ -23,6 +27,13 @@ class Step(Frozen):
     @classmethod
     def of(cls, call: ToolCall, result: Result) -> "Step":
         return cls(call=call, text="\n".join(result.lines()), result=result)
+
+    @classmethod
+    def run(cls, call: ToolCall, context: Context) -> "Step":
+        try:
+            return cls.of(call, TOOLS[call.name].run(call.args, context))
+        except PlatewiseError as error:
+            return cls(call=call, text=str(error))
 
 
 class Turn(Frozen):
@@ -39,8 +50,9 @@ class Exchange(Frozen):
     text: str
     photo_id: str | None = None
     steps: tuple[Step, ...] = ()
+    warnings: tuple[str, ...] = ()  # sentences that code puts before the reply
     reply: str = ""
-    notes: tuple[str, ...] = ()  # sentences that code adds to the reply
+    notes: tuple[str, ...] = ()  # and after it
     meal: Meal | None = None
     written_by: Literal["model", "fallback", "safety"] = "model"
 
@@ -48,7 +60,7 @@ class Exchange(Frozen):
     def turn(self) -> Turn:
         sources = (source for step in self.steps if step.result for source in step.result.sources)
         return Turn(
-            reply=" ".join((self.reply, *self.notes)),
+            reply=" ".join((*self.warnings, self.reply, *self.notes)),
             tool_calls=tuple(step.call for step in self.steps),
             meal=self.meal,
             sources=tuple(dict.fromkeys(sources)),

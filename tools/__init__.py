@@ -1,1 +1,50 @@
-"""What can be known about food."""
+"""What can be known about food: plain functions, and the types that they return."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from platewise.tools.advice.assessment import Assessment, assess_meal
+    from platewise.tools.advice.breakdown import Breakdown, break_down
+    from platewise.tools.advice.changes import Suggestions, suggest_foods
+    from platewise.tools.advice.lookup import Lookup, look_up
+    from platewise.tools.advice.restrictions import Restrictions
+    from platewise.tools.catalog.records import Record, Source
+    from platewise.tools.catalog.search import search
+    from platewise.tools.errors import PlatewiseError
+    from platewise.tools.meals.meal import Meal, MealItem
+    from platewise.tools.nutrients import Nutrients
+    from platewise.tools.photo.estimate import estimate_photo
+
+__all__ = [
+    "Assessment",
+    "Breakdown",
+    "Lookup",
+    "Meal",
+    "MealItem",
+    "Nutrients",
+    "PlatewiseError",
+    "Record",
+    "Restrictions",
+    "Source",
+    "Suggestions",
+    "assess_meal",
+    "break_down",
+    "estimate_photo",
+    "look_up",
+    "search",
+    "suggest_foods",
+]
+
+# Imported on first use, the light ones first, so that a search never waits for torch.
+_MODULES = (
+    *("errors", "nutrients", "catalog.records", "catalog.search", "meals.meal", "advice.restrictions"),
+    *("advice.lookup", "advice.changes", "advice.breakdown", "advice.assessment", "photo.estimate"),
+)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    modules = (import_module(f"{__name__}.{module}") for module in _MODULES)
+    return next(getattr(module, name) for module in modules if hasattr(module, name))

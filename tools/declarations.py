@@ -2,21 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from pydantic import ConfigDict, Field, StringConstraints
+from pydantic import ConfigDict, Field, StringConstraints, ValidationError
 
 from platewise.tools.advice.assessment import Assessment, Goal, assess_meal
 from platewise.tools.advice.breakdown import Breakdown, break_down
 from platewise.tools.advice.changes import Direction, Suggestions, suggest_foods
 from platewise.tools.advice.lookup import Lookup, look_up
 from platewise.tools.advice.restrictions import Restrictions
-from platewise.tools.errors import PlatewiseError
+from platewise.tools.errors import PlatewiseError, explain
 from platewise.tools.meals.meal import Meal
 from platewise.tools.nutrients import Frozen, Nutrient
-
-if TYPE_CHECKING:
-    from PIL import Image
 
 Result = Annotated[Meal | Breakdown | Assessment | Suggestions | Lookup, Field(discriminator="kind")]
 NO_MEAL = "There is no meal yet. Send a photo of one first."
@@ -27,7 +24,6 @@ class Context:
     """What the tools know of a conversation."""
 
     meal: Meal | None = None
-    photo: "Image.Image | None" = None
     restrictions: Restrictions = field(default_factory=Restrictions)
     offered: set[tuple[Nutrient, str]] = field(default_factory=set)  # record ids suggested so far, and what for
 
@@ -58,13 +54,17 @@ class Tool(Generic[A]):
     function: Callable[[A, Context], Result]
 
     def run(self, arguments: dict[str, Any], context: Context) -> Result:
-        result = self.function(self.arguments.model_validate(arguments), context)
+        try:
+            checked = self.arguments.model_validate(arguments)
+        except ValidationError as error:
+            raise PlatewiseError(f"The call to {self.name} is wrong. {explain(error)}") from error
+        result = self.function(checked, context)
         context.note(result)
         return result
 
 
 class PhotoArguments(Arguments):
-    path: str | None = Field(None, description="A photo file on this machine")
+    path: str = Field(description="A photo file on this machine")
 
 
 class DescribeArguments(Arguments):
@@ -88,10 +88,7 @@ class SearchArguments(Arguments):
 def _estimate(arguments: PhotoArguments, context: Context) -> Meal:
     from platewise.tools.photo.estimate import estimate_photo
 
-    photo = arguments.path or context.photo
-    if photo is None:
-        raise PlatewiseError("There is no photo to estimate. Give the path of one.")
-    return estimate_photo(photo)
+    return estimate_photo(arguments.path)
 
 
 def _describe(arguments: DescribeArguments, context: Context) -> Meal | Breakdown:

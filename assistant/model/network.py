@@ -2,6 +2,10 @@
 
 import base64
 import json
+import logging
+import sys
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +26,7 @@ CARD = "card.json"
 def load_network(adapter: Path | None = None, four_bit: bool = False) -> Any:
     from transformers import AutoModelForImageTextToText, BitsAndBytesConfig
 
+    _import_bitsandbytes()
     options = {}
     if four_bit:
         options["quantization_config"] = BitsAndBytesConfig(
@@ -39,6 +44,19 @@ def load_network(adapter: Path | None = None, four_bit: bool = False) -> Any:
     adapted = PeftModel.from_pretrained(network, adapter, strict_adapter_check="error")
     # Merging into 4-bit weights would round most of the adapter away.
     return (adapted.get_base_model() if four_bit else adapted.merge_and_unload()).eval()
+
+
+@cache
+def _import_bitsandbytes() -> None:
+    """peft imports it. On some CPUs that would fetch a kernel from the Hub and run it, so hide the fetcher."""
+    logging.getLogger("bitsandbytes.backends.cpu.ops").setLevel(logging.ERROR)
+    modules: dict[str, Any] = sys.modules
+    kernels, modules["kernels"] = modules.get("kernels"), None
+    try:
+        import_module("bitsandbytes")
+    finally:
+        del modules["kernels"]
+        modules.update({"kernels": kernels} if kernels else {})
 
 
 def load_renderer(network: Any) -> Renderer:

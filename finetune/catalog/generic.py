@@ -69,7 +69,9 @@ def _with_portions(records: Sequence[Record], weighed: Sequence[Record]) -> list
     usual = {food.record: food.portion for food in reversed(everyday_foods())}
     published = {record.name: record.portions for record in weighed}
     lenders = [record for record in weighed if any(_HOUSEHOLD.match(portion.text) for portion in record.portions)]
-    lenders += [record.model_copy(update={"portions": (usual[record.name],)}) for record in records if record.name in usual]
+    lenders += [
+        record.model_copy(update={"portions": (usual[record.name],)}) for record in records if record.name in usual
+    ]
     bare = [record for record in records if record.name not in published and record.name not in usual]
     likeness = embed([record.name for record in bare]) @ embed([record.name for record in lenders]).T
     likeness -= 0.15 * np.abs(_log_energy(bare)[:, None] - _log_energy(lenders))  # tells a powder from its drink

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import math
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -9,16 +10,14 @@ from random import Random
 
 from langchain_core.messages import BaseMessage, convert_to_openai_messages
 
-from platewise.assistant.grounding import Grounds, sentences
+from platewise.assistant.grounding import Grounds, split_sentences
 from platewise.assistant.history import RECENT, context_after, prompt
-from platewise.assistant.turns import Exchange, Step, ToolCall
+from platewise.assistant.turns import PHOTO_CALL, Exchange, Step
 from platewise.finetune.chat import requests
 from platewise.finetune.chat.replies import reply_to
 from platewise.finetune.chat.requests import Request, follow_up, pick, request
 from platewise.finetune.chat.wording import question, sentence
 from platewise.tools.catalog.everyday import everyday_foods
-from platewise.tools.declarations import ESTIMATE_PHOTO, TOOLS
-from platewise.tools.errors import PlatewiseError
 from platewise.tools.meals.meal import Meal, item_of
 from platewise.tools.photo.estimate import estimate_photo
 from platewise.tools.photo.images import load_photo, to_jpeg
@@ -26,12 +25,13 @@ from platewise.tools.photo.servings import with_wide_ranges
 from platewise.tools.progress import report
 
 _DRILLS_PER_DIALOGUE = 2.5
-_PHOTO_CALL = ToolCall(name=ESTIMATE_PHOTO.name, args={})
+_DIALOGUES_PER_PHOTO = 12  # each photo costs as much to encode as a few hundred tokens do to train on
 
 
 def write_dialogues(photos: Sequence[Path], count: int, seed: int, out: Path) -> dict[str, int]:
     """`count` dialogues, and drills: lone messages that end at the call, which teach routing for few tokens."""
     rng = Random(seed)
+    photos = rng.sample(sorted(photos), min(len(photos), math.ceil(count / _DIALOGUES_PER_PHOTO)))
     tally = {"dialogues": 0, "turns": 0, "drills": round(count * _DRILLS_PER_DIALOGUE), "ungrounded": 0}
     examples = [_drill(rng) for _ in range(tally["drills"])]
     for done in range(1, count + 1):
@@ -96,7 +96,7 @@ def _photo_exchange(rng: Random, photos: Sequence[Path], earlier: Sequence[Excha
         asked = request(rng, pick(rng, requests.ABOUT_THE_MEAL))
         if not meal.is_food or asked.intent in ("facts_all", "facts_energy"):
             asked = Request("photo", asked.text, ())
-    exchange = Exchange(text=asked.text, photo_id=photo and str(photo), steps=(Step.of(_PHOTO_CALL, meal),), meal=meal)
+    exchange = Exchange(text=asked.text, photo_id=photo and str(photo), steps=(Step.of(PHOTO_CALL, meal),), meal=meal)
     if not asked.calls:
         return exchange.model_copy(update={"reply": " ".join(reply_to(rng, meal))})
     answer = _answer(rng, asked, [*earlier, exchange])
@@ -116,10 +116,8 @@ def _answer(rng: Random, asked: Request, earlier: Sequence[Exchange]) -> Exchang
     context = context_after(earlier, asked.text)
     steps = []
     for call in asked.calls:
-        try:
-            steps.append(Step.of(call, TOOLS[call.name].run(call.args, context)))
-        except PlatewiseError as error:
-            steps.append(Step(call=call, text=str(error)))
+        steps.append(Step.run(call, context))
+        if steps[-1].result is None:
             break
     parts = [sentence(rng, asked.intent)] if not steps or asked.intent == "ate" else []
     parts += [part for step in steps for part in reply_to(rng, step.result, compare=asked.intent != "ate")]
@@ -128,7 +126,7 @@ def _answer(rng: Random, asked: Request, earlier: Sequence[Exchange]) -> Exchang
 
 def _faults(exchange: Exchange) -> list[str]:
     grounds = Grounds([step.text for step in exchange.steps], [exchange.text])
-    return [f"{fault}: {part}" for part in sentences([exchange.reply]) if (fault := grounds.fault(part))]
+    return [f"{fault}: {part}" for part in split_sentences(exchange.reply) if (fault := grounds.fault(part))]
 
 
 @cache

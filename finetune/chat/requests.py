@@ -18,14 +18,29 @@ ABOUT_THE_MEAL = {
     **{"assess_general": 5, "assess_weight_loss": 9, "facts_all": 3, "facts_energy": 3, "facts_nutrient": 9},
     **{"more": 13, "more_energy": 1, "more_filling": 1, "less": 7, "less_energy": 3},
 }
-ABOUT_A_FOOD = {"lookup_all": 5, "lookup_energy": 4, "lookup_nutrient": 6, "compare_nutrient": 3, "compare_energy": 2, "ate": 3}
+ABOUT_A_FOOD = {
+    "lookup_all": 5,
+    "lookup_energy": 4,
+    "lookup_nutrient": 6,
+    "compare_nutrient": 3,
+    "compare_energy": 2,
+    "ate": 3,
+}
 NEEDS_NO_TOOL = {
     **{"edit": 2, "diary": 2, "allergen": 2, "restriction": 1, "no_source": 4, "off_topic": 4},
     **{"greeting": 1, "thanks": 2, "help": 1},
 }
 ANYTHING = ABOUT_THE_MEAL | ABOUT_A_FOOD | NEEDS_NO_TOOL
 
-_SOUGHT: dict[Nutrient, float] = {"protein": 6, "fiber": 3, "calcium": 1, "iron": 1, "potassium": 1, "carbs": 1, "fat": 1}
+_SOUGHT: dict[Nutrient, float] = {
+    "protein": 6,
+    "fiber": 3,
+    "calcium": 1,
+    "iron": 1,
+    "potassium": 1,
+    "carbs": 1,
+    "fat": 1,
+}
 _LIMITED: dict[Nutrient, float] = {"fat": 3, "carbs": 3, "sugar": 3, "sodium": 3, "saturated_fat": 2, "protein": 0.3}
 _ASKED = dict.fromkeys(MEASURES, 1.0) | {"protein": 3.0, "carbs": 2.0, "sodium": 1.5, "fat": 1.5}
 _AMOUNTS = ("2 ", "three ", "100g ", "200 g of ", "a bowl of ", "a cup of ", "some ", "a slice of ", "a large ")

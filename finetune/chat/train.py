@@ -53,6 +53,8 @@ def train(network: Any, examples: Sequence[Prompt], recipe: Recipe, run: Path, s
     run.mkdir(parents=True, exist_ok=True)
     photos = _encode_photos(network, examples, run / "photos")
     torch.manual_seed(recipe.seed)
+    if network.device.type == "cpu":
+        network.model.text_model.set_attn_implementation("eager")  # the fused kernel's backward pass is slower
     model = get_peft_model(network, LoraConfig(r=recipe.rank, lora_alpha=2 * recipe.rank, target_modules=_TARGETS))
     trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
     accelerator = Accelerator()

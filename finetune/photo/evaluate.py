@@ -41,7 +41,9 @@ def score_folder(folder: Path) -> dict[str, object]:
     for image in table.image:
         meals.append(estimate_photo(folder / image))
         report(f"Estimating {folder.name}", len(meals) / len(table))
-    columns = {key: column for key, column in {"energy_kcal": "kcal", "protein_g": "protein_g"}.items() if column in table}
+    columns = {
+        key: column for key, column in {"energy_kcal": "kcal", "protein_g": "protein_g"}.items() if column in table
+    }
     scores = {key: _score(meals, table[column].tolist(), key) for key, column in columns.items()}
     return {"photos": len(meals), "refused": sum(not meal.is_food for meal in meals), **scores}
 

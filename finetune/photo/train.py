@@ -21,7 +21,9 @@ def fit(examples: Examples, epochs: int = EPOCHS, seed: int = 0) -> PhotoModel:
     """Train on these dishes. The ranges come from models that each leave one of their folds out."""
     torch.manual_seed(seed)
     labels = [food.label for food in everyday_foods()]
-    model = PhotoModel(examples.encoder, labels, len(examples.not_food), examples.names.shape[1], examples.maps.shape[3])
+    model = PhotoModel(
+        examples.encoder, labels, len(examples.not_food), examples.names.shape[1], examples.maps.shape[3]
+    )
     model.not_food.copy_(examples.not_food)
     directions = torch.linalg.svd(examples.pooled.flatten(0, 1), full_matrices=False)[2][:FAMILIAR_DIRECTIONS]
     model.familiar[: len(directions)] = directions

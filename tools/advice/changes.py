@@ -94,7 +94,9 @@ def _shown(amount: float, nutrient: Nutrient) -> float:
     return round(amount) if nutrient == "calories" else float(number(amount))
 
 
-def _additions(meal: Meal | None, nutrient: Nutrient, allowed: list[Everyday], offered: Collection[str]) -> list[Change]:
+def _additions(
+    meal: Meal | None, nutrient: Nutrient, allowed: list[Everyday], offered: Collection[str]
+) -> list[Change]:
     tastes = {"both", _taste(meal)} if meal else {"both", "sweet", "savory"}
     on_the_plate = {item.source.id for item in meal.items} if meal else set()
     index, options = catalog(), []

@@ -61,8 +61,9 @@ def read_restrictions(messages: Iterable[str]) -> Restrictions:
     return Restrictions(tags=frozenset(tags), foods=frozenset(foods), allergy=allergy)
 
 
-def allergens_named(message: str) -> set[str]:
-    return _tags(key(message), _ALLERGENS)
+def tags_named(message: str) -> set[str]:
+    """What the allergens and diets in a message stand for, whether or not the person avoids them."""
+    return _tags(key(message), _ALLERGENS | _DIETS | _MEATS)
 
 
 def _tags(text: str, terms: dict[str, tuple[str, ...]]) -> set[str]:

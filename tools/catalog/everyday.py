@@ -7,7 +7,9 @@ from typing import Literal
 
 from platewise.tools.catalog.records import Portion
 from platewise.tools.catalog.words import key
-from platewise.tools.nutrients import Frozen
+from platewise.tools.nutrients import MEASURES, Frozen
+
+_LONGEST_NAME = 5  # words
 
 
 class Everyday(Frozen):
@@ -41,3 +43,20 @@ def everyday_names() -> dict[str, Everyday]:
 
 def everyday(name: str) -> Everyday | None:
     return everyday_names().get(key(name))
+
+
+def foods_named(text: str) -> list[str]:
+    """The everyday foods named in the text, each as a `key`, in order. The longest name wins."""
+    words, found, at = key(text).split(), [], 0
+    while at < len(words):
+        names = (" ".join(words[at : at + length]) for length in range(_LONGEST_NAME, 0, -1))
+        name = next((name for name in names if name in _names_of_foods_only()), "")
+        found += [name] if name else []
+        at += len(name.split()) or 1
+    return found
+
+
+@cache
+def _names_of_foods_only() -> frozenset[str]:
+    """In a sentence, "sugar" and "salt" are nutrients."""
+    return frozenset(everyday_names()) - {key(word) for measure in MEASURES.values() for word in measure.words}

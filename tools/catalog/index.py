@@ -16,9 +16,8 @@ from typing import Any
 import numpy as np
 from filelock import FileLock
 
-from platewise.tools.catalog.embedding import embed
 from platewise.tools.catalog.records import Record
-from platewise.tools.catalog.starter import read_records
+from platewise.tools.catalog.starter import RECORDS, read_records, read_vectors
 from platewise.tools.catalog.words import key
 from platewise.tools.pretrained import TEXT_ENCODER
 from platewise.tools.progress import report
@@ -30,17 +29,22 @@ _SHELVES = ("generic", "branded")  # apart, so that a thousand kinds of crisps n
 
 class Index:
     def __init__(self, source: Path, parent: Path) -> None:
-        """Open the index of the records in `source`, building it under `parent` if it isn't there."""
-        digest = hashlib.sha256(f"{_LAYOUT} {TEXT_ENCODER.identity}".encode() + source.read_bytes()).hexdigest()
+        """Open the index of the catalog in the folder `source`, building it under `parent` if it isn't there."""
+        content = (source / RECORDS).read_bytes()
+        digest = hashlib.sha256(f"{_LAYOUT} {TEXT_ENCODER.identity}".encode() + content).hexdigest()
         self.folder = parent.resolve() / digest[:16]
+        self._named: dict[str, Record] = {}
         if not self.folder.exists():
             with FileLock(parent / "build.lock"):
                 if not self.folder.exists():
-                    _build(read_records(source), self.folder)
+                    _build(source, self.folder)
 
     def named(self, name: str) -> Record:
         """The generic record with exactly this name."""
-        return self._records("SELECT json FROM records WHERE name = ? AND kind != 'branded'", [name])[0]
+        if name not in self._named:
+            sql = "SELECT json FROM records WHERE name = ? AND kind != 'branded'"
+            self._named[name] = self._records(sql, [name])[0]
+        return self._named[name]
 
     def in_category(self, category: str | None) -> list[Record]:
         """The generic records of one USDA category."""
@@ -97,12 +101,13 @@ def _chroma(folder: Path) -> Any:
     return chromadb.PersistentClient(folder / "chroma", chromadb.Settings(anonymized_telemetry=False))
 
 
-def _build(records: Sequence[Record], folder: Path) -> None:
+def _build(source: Path, folder: Path) -> None:
+    records = read_records(source)
     draft = folder.with_name("draft")
     shutil.rmtree(draft, ignore_errors=True)  # what an interrupted build left
     draft.mkdir()
     _write_records(records, draft)
-    _write_vectors(records, draft)
+    _write_vectors(records, read_vectors(source), draft)
     draft.rename(folder)
 
 
@@ -110,7 +115,9 @@ def _write_records(records: Sequence[Record], folder: Path) -> None:
     with closing(sqlite3.connect(folder / "records.sqlite")) as database, database:
         database.executescript(
             """
-            CREATE TABLE records (row INTEGER PRIMARY KEY, id TEXT UNIQUE, name TEXT, kind TEXT, category TEXT, json TEXT);
+            CREATE TABLE records (
+                row INTEGER PRIMARY KEY, id TEXT UNIQUE, name TEXT, kind TEXT, category TEXT, json TEXT
+            );
             CREATE INDEX by_name ON records (name);
             CREATE INDEX by_category ON records (category);
             CREATE VIRTUAL TABLE names USING fts5(words, content='');
@@ -123,15 +130,15 @@ def _write_records(records: Sequence[Record], folder: Path) -> None:
             database.execute("INSERT INTO names (rowid, words) VALUES (?, ?)", (row, key(record.name)))
 
 
-def _write_vectors(records: Sequence[Record], folder: Path) -> None:
+def _write_vectors(records: Sequence[Record], vectors: np.ndarray, folder: Path) -> None:
     done = 0
     with closing(_chroma(folder)) as client:
         for name in _SHELVES:
             graph = {"space": "ip", "ef_construction": 48, "ef_search": 128}
             shelf = client.create_collection(name, configuration={"hnsw": graph}, embedding_function=None)
-            members = [record for record in records if (record.kind == "branded") == (name == "branded")]
+            members = [row for row, record in enumerate(records) if (record.kind == "branded") == (name == "branded")]
             for start in range(0, len(members), _BATCH):
                 batch = members[start : start + _BATCH]
-                shelf.add([record.id for record in batch], embed([record.name for record in batch]))
+                shelf.add([records[row].id for row in batch], vectors[batch])
                 done += len(batch)
                 report("Indexing the food catalog (first use only)", done / len(records))

@@ -20,7 +20,9 @@ _CANDIDATES = 40
 _ESTABLISHED = 3  # a word in this many names is taken as typed
 _CLOSE_IN_MEANING = 0.62  # cosine; below it, a record must hold every word of the query
 _FILLER = frozenset({"a", "an", "and", "the", "of", "with", "or", "in", "some"})
-_PLAIN = frozenset({"raw", "nfs", "ns", "as", "to", "plain", "regular", "cooked", "fresh"})  # NFS: not further specified
+_PLAIN = frozenset(
+    {"raw", "nfs", "ns", "as", "to", "plain", "regular", "cooked", "fresh"}
+)  # NFS: not further specified
 _KIND_BONUS = {"survey": 0.15, "reference": 0.08, "branded": 0.0}
 
 

@@ -7,7 +7,18 @@ from pydantic import Field, computed_field
 from platewise.tools.catalog.everyday import Everyday
 from platewise.tools.catalog.records import Source
 from platewise.tools.catalog.search import record_of
-from platewise.tools.nutrients import MACROS, MEASURES, Frozen, Nutrient, Nutrients, figure, figures, listing, number, total
+from platewise.tools.nutrients import (
+    MACROS,
+    MEASURES,
+    Frozen,
+    Nutrient,
+    Nutrients,
+    figure,
+    figures,
+    listing,
+    number,
+    total,
+)
 
 NO_FOOD = "No food was seen in the photo."
 

@@ -32,7 +32,10 @@ def with_ranges(meal: Meal, errors: np.ndarray) -> Meal:
     ranges = {}
     for key, (below, above) in zip(QUANTITIES[:-1], errors.tolist(), strict=False):
         amount = getattr(meal.total, key)
-        ranges[key] = (max(amount + min(below, 0) * (amount + 1) ** 0.5, 0), amount + max(above, 0) * (amount + 1) ** 0.5)
+        ranges[key] = (
+            max(amount + min(below, 0) * (amount + 1) ** 0.5, 0),
+            amount + max(above, 0) * (amount + 1) ** 0.5,
+        )
     return meal.model_copy(update={"range": ranges})
 
 

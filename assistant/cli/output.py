@@ -1,0 +1,73 @@
+"""Results go to standard output, and everything else to standard error."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+import typer
+from pydantic_core import to_jsonable_python
+from rich.console import Console, RenderableType
+from rich.progress import Progress
+
+from platewise.tools.errors import PlatewiseError
+from platewise.tools.progress import shown_by
+
+R = TypeVar("R")
+
+out = Console(markup=False, emoji=False, highlight=False)
+err = Console(markup=False, emoji=False, highlight=False, stderr=True)
+
+
+def answer_each(
+    inputs: Iterable[str], answer: Callable[[str], R], table: Callable[[R, str], RenderableType] | None
+) -> None:
+    """A table for each input, or else a line of JSON. A bad input doesn't stop the rest, but the status is then 1."""
+    failed = False
+    for one in inputs:
+        try:
+            with progress_bars():
+                result = answer(one)
+        except PlatewiseError as error:
+            failed = True
+            show_error(f"{one}: {error}" if table and one.strip() and len(one) < 200 else str(error), as_json=not table)
+        else:
+            out.print(table(result, one)) if table else print_json(result)
+    if failed:
+        raise typer.Exit(1)
+
+
+def print_json(result: object) -> None:
+    print(json.dumps(to_jsonable_python(result)), flush=True)
+
+
+def show_error(message: str, *, as_json: bool = False) -> None:
+    if as_json:
+        print_json({"error": message})
+    else:
+        err.print(message, style="red", soft_wrap=True)
+
+
+@contextmanager
+def progress_bars() -> Iterator[None]:
+    """A bar on a terminal. Anywhere else, a line for each tenth."""
+    bars = Progress(console=err, transient=True, redirect_stdout=False)
+    task, last = bars.add_task("", total=1), ("", -1)
+
+    def display(step: str, share: float) -> None:
+        nonlocal last
+        if err.is_terminal:
+            if step != last[0]:
+                bars.reset(task, description=step)
+            bars.update(task, completed=share)
+            bars.start() if share < 1 else bars.stop()
+        elif (step, int(share * 10)) != last:
+            err.print(f"{step}: {share:.0%}")
+        last = (step, int(share * 10))
+
+    try:
+        with shown_by(display):
+            yield
+    finally:
+        if bars.live.is_started:
+            bars.stop()

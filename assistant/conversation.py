@@ -1,0 +1,135 @@
+"""One conversation, and the order of things within a turn."""
+
+import base64
+import hashlib
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from typing import TYPE_CHECKING
+from uuid import uuid4
+
+from platewise.assistant import allergens
+from platewise.assistant.history import context_after, prompt
+from platewise.assistant.reply import Reply
+from platewise.assistant.safety import screen
+from platewise.assistant.store.conversations import Conversations
+from platewise.assistant.turns import PHOTO_CALL, Exchange, Step, Turn
+from platewise.tools.errors import PlatewiseError
+from platewise.tools.photo.images import PhotoSource, load_photo, to_jpeg
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+MAX_MESSAGE_CHARACTERS = 2000
+
+Event = Step | str | Turn
+
+
+class Assistant:
+    def __init__(
+        self,
+        conversation_id: str | None = None,
+        *,
+        model: "BaseChatModel | None" = None,
+        adapter: str | None = None,
+        store: Conversations | None = None,
+    ) -> None:
+        """Starts a conversation, or continues a stored one.
+
+        Without a `model`, the local one is loaded when first needed, with `adapter`: a folder, or "none".
+        """
+        self._model, self._adapter = model, adapter
+        self._store = store or Conversations()
+        self._photos: dict[str, bytes] = {}  # this turn's, until it is stored
+        self.conversation_id = conversation_id or uuid4().hex
+        self.exchanges = self._store.exchanges(conversation_id) if conversation_id else []
+        self.is_stored = bool(conversation_id)
+
+    def chat(self, text: str = "", photo: PhotoSource | None = None) -> Turn:
+        *_, turn = self.stream(text, photo)
+        assert isinstance(turn, Turn)
+        return turn
+
+    def stream(self, text: str = "", photo: PhotoSource | None = None) -> Iterator[Event]:
+        """Each tool's `Step` and each checked sentence as they come, then the whole `Turn`.
+
+        Bad input raises `PlatewiseError` and leaves the conversation as it was.
+        """
+        text = text.encode(errors="replace").decode().strip()  # JSON can carry half of an emoji
+        if alarm := screen(text):
+            meal = context_after(self.exchanges).meal
+            exchange = Exchange(text=text[:MAX_MESSAGE_CHARACTERS], reply=alarm.reply, meal=meal, written_by="safety")
+            yield alarm.reply
+        elif len(text) > MAX_MESSAGE_CHARACTERS:
+            raise PlatewiseError(
+                f"That message is over the limit of {MAX_MESSAGE_CHARACTERS:,} characters. Shorten it."
+            )
+        elif not text and photo is None:
+            raise PlatewiseError("The message is empty. Send a photo of a meal, or ask about a food.")
+        else:
+            exchange = yield from self._answer(text, photo)
+        try:
+            self._store.add(self.conversation_id, exchange, self._photos.get(exchange.photo_id or ""))
+            self.is_stored = True
+        except PlatewiseError as error:
+            exchange = exchange.model_copy(update={"notes": (*exchange.notes, str(error))})
+        self.exchanges.append(exchange)
+        yield from exchange.notes
+        yield exchange.turn
+
+    def _answer(self, text: str, photo: PhotoSource | None) -> Generator[Step | str, None, Exchange]:
+        context = context_after(self.exchanges, text)
+        exchange = Exchange(text=text, meal=context.meal)
+        if photo is not None:
+            exchange = self._with_photo(text, photo)
+            yield exchange.steps[0]
+            context.meal = None  # a question sent with a photo is about that photo, even if it shows no food
+            context.note(exchange.meal)
+
+        from platewise.assistant.agent import run_agent
+        from platewise.assistant.model.chat import local_model
+
+        reply = Reply(text, context.meal)
+        reply.steps += exchange.steps
+        messages = prompt(self.exchanges, exchange, self._read_photo)
+        warnings: list[str] = []
+
+        def warned(sentences: Iterator[str]) -> Iterator[str]:
+            for sentence in sentences:
+                if not warnings and sentence is reply.sentences[0]:
+                    warnings.extend(allergens.warnings(text, reply.steps, context.meal, context.restrictions))
+                    yield from warnings
+                yield sentence
+
+        with closing(run_agent(self._model or local_model(self._adapter), messages, context)) as events:
+            for event in events:
+                if isinstance(event, Step):
+                    reply.steps.append(event)
+                    yield event
+                else:
+                    yield from warned(reply.add(event))
+                if reply.fault:
+                    break
+        yield from warned(reply.finish())
+        return exchange.model_copy(
+            update={
+                "steps": tuple(reply.steps),
+                "warnings": tuple(warnings),
+                "reply": " ".join(reply.sentences),
+                "notes": tuple(allergens.notes(text, reply.steps, context.restrictions)),
+                "written_by": "fallback" if reply.fault else "model",
+            }
+        )
+
+    def _with_photo(self, text: str, source: PhotoSource) -> Exchange:
+        photo = load_photo(source)
+        from platewise.tools.photo.estimate import estimate_photo
+
+        meal = estimate_photo(photo)
+        jpeg = to_jpeg(photo)
+        photo_id = hashlib.sha256(jpeg).hexdigest()[:32]
+        self._photos = {photo_id: jpeg}
+        return Exchange(text=text, photo_id=photo_id, steps=(Step.of(PHOTO_CALL, meal),), meal=meal)
+
+    def _read_photo(self, photo_id: str) -> str | None:
+        jpeg = self._photos.get(photo_id) or self._store.photo(self.conversation_id, photo_id)
+        return base64.b64encode(jpeg).decode() if jpeg else None

@@ -1,0 +1,29 @@
+"""Starts the app, overriding each Streamlit default that would open it to others or phone home."""
+
+from pathlib import Path
+
+from platewise.tools.photo.images import MAX_MEGABYTES
+
+# .streamlit/config.toml says the same, for `streamlit run streamlit_app.py`.
+OPTIONS: dict[str, str | int | bool | list[str]] = {
+    "server.address": "127.0.0.1",
+    "server.allowedHosts": ["127.0.0.1", "localhost"],
+    "server.showEmailPrompt": False,
+    "server.maxUploadSize": MAX_MEGABYTES + 3,  # Streamlit counts in millions of bytes
+    "server.fileWatcherType": "none",  # it would walk through every lazy module of transformers
+    "browser.gatherUsageStats": False,
+    "client.toolbarMode": "minimal",
+    "client.showErrorLinks": False,
+    "theme.primaryColor": "#2e7d4f",
+}
+
+
+def launch(port: int | None) -> None:
+    from streamlit.web.cli import main
+
+    flags = [
+        f"--{name}={value}"
+        for name, values in (OPTIONS | ({"server.port": port} if port else {})).items()
+        for value in (values if isinstance(values, list) else [values])
+    ]
+    main(["run", str(Path(__file__).with_name("script.py")), *flags], prog_name="streamlit")

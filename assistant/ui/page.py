@@ -1,0 +1,77 @@
+"""The chat page."""
+
+import streamlit as st
+
+from platewise.assistant.conversation import Assistant
+from platewise.assistant.safety import screen
+from platewise.assistant.store.conversations import Conversations
+from platewise.assistant.ui.loading import wait_for_models
+from platewise.assistant.ui.messages import ICON, plain, show_answer, show_question
+from platewise.assistant.ui.sidebar import PARAMETER, show_sidebar
+from platewise.tools.errors import PlatewiseError
+from platewise.tools.photo.images import load_photo, to_jpeg
+
+_WELCOME = """
+Drop a photo of a meal into the box below, and I'll estimate its foods, calories and nutrients. Then ask away:
+
+- *Does this suit someone building muscle?*
+- *How could I cut the fat?*
+- *Which has more fiber, lentils or brown rice?*
+"""
+
+
+def show_page() -> None:
+    st.set_page_config("Platewise", "\N{GREEN SALAD}")
+    st.title("Platewise", anchor=False)
+    typed = st.chat_input("Add a meal photo, or ask about a food", accept_file=True, submit_mode="disable")
+    try:
+        store = Conversations()
+        assistant = _open(store)
+        with st.sidebar:
+            show_sidebar(store)
+        if not assistant.exchanges and not typed:
+            st.markdown(_WELCOME)
+        for exchange in assistant.exchanges:
+            jpeg = store.photo(assistant.conversation_id, exchange.photo_id) if exchange.photo_id else None
+            show_question(exchange.text, jpeg)
+            with st.chat_message("assistant", avatar=ICON):
+                show_answer([*exchange.steps, exchange.turn])
+        if typed:
+            _answer(assistant, typed.text, typed.files[0].getvalue() if typed.files else None)
+        else:
+            wait_for_models()
+    except PlatewiseError as error:
+        st.error(plain(str(error)))
+        st.button("Try again")
+
+
+def _open(store: Conversations) -> Assistant:
+    try:
+        return Assistant(st.query_params.get(PARAMETER), store=store)
+    except PlatewiseError as error:
+        st.warning(plain(str(error)))
+        st.query_params.clear()
+        return Assistant(store=store)
+
+
+def _answer(assistant: Assistant, text: str, upload: bytes | None) -> None:
+    photo, problem = None, None
+    try:
+        photo = None if upload is None else load_photo(upload)
+    except PlatewiseError as error:
+        problem = error
+    show_question(text, to_jpeg(photo) if photo else None)
+    with st.chat_message("assistant", avatar=ICON):
+        try:
+            if not screen(text):  # an emergency waits for no model, and no bad file
+                if problem:
+                    raise problem
+                wait_for_models()
+            with st.spinner("Thinking"):
+                show_answer(assistant.stream(text, photo))
+        except PlatewiseError as error:
+            st.error(plain(str(error)))
+            return
+    if assistant.is_stored and st.query_params.get(PARAMETER) != assistant.conversation_id:
+        st.query_params[PARAMETER] = assistant.conversation_id
+        st.rerun()  # the sidebar now lists it

@@ -1,0 +1,119 @@
+"""The `train`, `eval` and `bench` commands. Each prints its figures as a line of JSON."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from platewise.assistant.cli.output import print_json
+from platewise.tools.pretrained import PHOTO_ENCODER
+
+GROUPS = {
+    name: typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, callback=lambda: None)
+    for name in ("train", "eval", "bench")
+}
+train, evaluate, bench = GROUPS.values()
+
+_DATA = Path(__file__).parent / "data"
+_RUNS = Path("runs")
+
+Folder = Annotated[Path, typer.Argument(exists=True, file_okay=False)]
+File = Annotated[Path, typer.Argument(exists=True, dir_okay=False)]
+Photo = Annotated[Path, typer.Option(exists=True, dir_okay=False, help="A photo of a meal.")]
+Encoder = Annotated[str, typer.Option(help="The default, or open_clip:ARCHITECTURE:CHECKPOINT.", show_default="SigLIP")]
+Cache = Annotated[Path, typer.Option(help="Where to keep the photos' features.")]
+Count = Annotated[int, typer.Option(min=1)]
+
+
+@train.command("catalog")
+def train_catalog(packages: Folder, out: Path = _RUNS / "catalog") -> None:
+    """Build the starter catalog from the three packages of USDA tables in a folder."""
+    from platewise.finetune.catalog.build import build_starter
+
+    print_json(build_starter(packages, out))
+
+
+@train.command("photo")
+def train_photo(
+    nutrition5k: Folder,
+    out: Path = _RUNS / "vif2.safetensors",
+    encoder: Encoder = PHOTO_ENCODER.identity,
+    cache: Cache = _RUNS,
+) -> None:
+    """Train VIF² on Nutrition5k."""
+    from platewise.finetune.photo.examples import prepare
+    from platewise.finetune.photo.nutrition5k import read_dishes
+    from platewise.finetune.photo.train import fit
+
+    dishes = read_dishes(nutrition5k)
+    fit(prepare(dishes, encoder, cache)).save(out)
+    print_json({"dishes": len(dishes), "weights": out})
+
+
+@train.command("dialogues")
+def train_dialogues(photos: Folder, count: Count = 1000, seed: int = 0, out: Path = _RUNS / "dialogues.jsonl") -> None:
+    """Generate training dialogues about the JPEG photos in a folder."""
+    from platewise.finetune.chat.dialogues import write_dialogues
+
+    print_json(write_dialogues(list(photos.glob("*.jpg")), count, seed, out))
+
+
+@train.command("chat")
+def train_chat(
+    dialogues: File,
+    run: Annotated[Path, typer.Option(help="Holds the checkpoint. Run again to resume.")] = _RUNS / "chat",
+    epochs: Count = 1,
+    rank: Count = 16,
+    four_bit: Annotated[bool, typer.Option("--four-bit", help="QLoRA, through bitsandbytes.")] = False,
+) -> None:
+    """Train a LoRA adapter for the chat model."""
+    from platewise.assistant.model.network import load_network, load_renderer
+    from platewise.finetune.chat import train as lora
+
+    network = load_network(four_bit=four_bit)
+    examples = lora.read_examples(dialogues, load_renderer(network))
+    print_json({"adapter": lora.train(network, examples, lora.Recipe(rank=rank, epochs=epochs), run)})
+
+
+@evaluate.command("photo")
+def evaluate_photo(folder: Folder, encoder: Encoder = PHOTO_ENCODER.identity, cache: Cache = _RUNS) -> None:
+    """Cross-validate on Nutrition5k's folds.csv, or score the current model on a folder with a labels.csv."""
+    from platewise.finetune.photo.evaluate import cross_validate, score_folder
+    from platewise.finetune.photo.examples import prepare
+    from platewise.finetune.photo.nutrition5k import read_dishes
+
+    if (folder / "labels.csv").exists():
+        print_json(score_folder(folder))
+    else:
+        dishes = read_dishes(folder)
+        print_json(cross_validate(dishes, prepare(dishes, encoder, cache)))
+
+
+@evaluate.command("chat")
+def evaluate_chat(
+    photo: Photo,
+    conversations: File = _DATA / "test_conversations.jsonl",
+    adapter: Annotated[str | None, typer.Option(help='A folder, or "none" for zero-shot.')] = None,
+    transcript: Annotated[Path | None, typer.Option(help="Write each turn to this file.")] = None,
+) -> None:
+    """Score tool choice and grounding on conversations that the model wasn't trained on."""
+    from platewise.assistant.model.chat import local_model
+    from platewise.finetune.chat.evaluate import score_conversations
+
+    print_json(score_conversations(local_model(adapter), conversations, photo, transcript))
+
+
+@evaluate.command("safety")
+def evaluate_safety(messages: File = _DATA / "test_safety.jsonl") -> None:
+    """Count the safety screen's misses and false alarms."""
+    from platewise.finetune.safety import score_screen
+
+    print_json(score_screen(messages))
+
+
+@bench.command("start")
+def bench_start(photo: Photo) -> None:
+    """Time a first start and a short conversation through `platewise chat`, and measure the peak memory."""
+    from platewise.finetune.benchmark import time_first_start
+
+    print_json(time_first_start(photo))
