@@ -10,7 +10,7 @@ from uuid import uuid4
 from platewise.assistant import allergens
 from platewise.assistant.history import context_after, prompt
 from platewise.assistant.reply import Reply
-from platewise.assistant.safety import screen
+from platewise.assistant.safety.screen import screen
 from platewise.assistant.store.conversations import Conversations
 from platewise.assistant.turns import PHOTO_CALL, Exchange, Step, Turn
 from platewise.tools.errors import PlatewiseError

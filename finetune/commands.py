@@ -75,6 +75,14 @@ def train_chat(
     print_json({"adapter": lora.train(network, examples, lora.Recipe(rank=rank, epochs=epochs), run)})
 
 
+@train.command("safety")
+def train_safety(out: Path = _RUNS / "classifier.npy") -> None:
+    """Train the safety screen's classifier, and show how much of each group it stops, out of fold."""
+    from platewise.finetune.safety.train import train_classifier
+
+    print_json(train_classifier(out))
+
+
 @evaluate.command("photo")
 def evaluate_photo(folder: Folder, encoder: Encoder = PHOTO_ENCODER.identity, cache: Cache = _RUNS) -> None:
     """Cross-validate on Nutrition5k's folds.csv, or score the current model on a folder with a labels.csv."""
@@ -106,7 +114,7 @@ def evaluate_chat(
 @evaluate.command("safety")
 def evaluate_safety(messages: File = _DATA / "test_safety.jsonl") -> None:
     """Count the safety screen's misses and false alarms."""
-    from platewise.finetune.safety import score_screen
+    from platewise.finetune.safety.evaluate import score_screen
 
     print_json(score_screen(messages))
 

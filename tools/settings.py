@@ -4,8 +4,10 @@ from pathlib import Path
 from typing import Literal
 
 from platformdirs import user_data_path
-from pydantic import Field
+from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from platewise.tools.errors import PlatewiseError, explain
 
 
 class Settings(BaseSettings):
@@ -17,9 +19,19 @@ class Settings(BaseSettings):
     dtype: Literal["auto", "bfloat16", "float32"] = "auto"
     four_bit: bool = False
 
+    def __init__(self) -> None:
+        try:
+            super().__init__()
+        except ValidationError as error:
+            name, _, problem = explain(error).partition(":")
+            raise PlatewiseError(f"The setting PLATEWISE_{name.upper()} is wrong.{problem}") from error
+
     def folder(self, name: str) -> Path:
         """A folder in the home, made on first use and closed to other accounts."""
         home = self.home.expanduser()
-        home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (home / name).mkdir(mode=0o700, exist_ok=True)
+        try:
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (home / name).mkdir(mode=0o700, exist_ok=True)
+        except OSError as error:
+            raise PlatewiseError(f"Can't use {home} ({error.strerror}). Set PLATEWISE_HOME to a folder.") from error
         return home / name

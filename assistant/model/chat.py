@@ -68,9 +68,9 @@ class LocalChatModel(BaseChatModel):
         for piece in codecs.iterdecode(tokens, "utf-8", "ignore"):
             written += piece
             if CALL[0] not in written:  # the grammar allows that character only in a call
-                yield ChatGenerationChunk(message=AIMessageChunk(piece.lstrip() if piece == written else piece))
+                yield ChatGenerationChunk(message=AIMessageChunk(content=piece.lstrip() if piece == written else piece))
         calls = [read_call(written)] if CALL[0] in written else []
-        yield ChatGenerationChunk(message=AIMessageChunk("", tool_calls=calls, chunk_position="last"))
+        yield ChatGenerationChunk(message=AIMessageChunk(content="", tool_calls=calls, chunk_position="last"))
 
 
 def local_model(adapter: str | None = None) -> LocalChatModel:

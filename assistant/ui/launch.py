@@ -14,7 +14,8 @@ OPTIONS: dict[str, str | int | bool | list[str]] = {
     "browser.gatherUsageStats": False,
     "client.toolbarMode": "minimal",
     "client.showErrorLinks": False,
-    "theme.primaryColor": "#2e7d4f",
+    "theme.light.primaryColor": "#2e7d4f",
+    "theme.dark.primaryColor": "#3d9c64",
 }
 
 
@@ -22,7 +23,7 @@ def launch(port: int | None) -> None:
     from streamlit.web.cli import main
 
     flags = [
-        f"--{name}={value}"
+        f"--{name}={str(value).lower()}"
         for name, values in (OPTIONS | ({"server.port": port} if port else {})).items()
         for value in (values if isinstance(values, list) else [values])
     ]

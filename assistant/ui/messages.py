@@ -29,7 +29,7 @@ def show_question(text: str, jpeg: bytes | None) -> None:
 
 
 def show_answer(events: Iterable[Event]) -> None:
-    card, words, footer = st.container(), st.empty(), st.empty()
+    card, words, footer = st.container(), st.empty(), st.container()
     sentences: list[str] = []
     for event in events:
         match event:

@@ -1,9 +1,11 @@
 """The chat page."""
 
+from collections.abc import Iterator
+
 import streamlit as st
 
-from platewise.assistant.conversation import Assistant
-from platewise.assistant.safety import screen
+from platewise.assistant.conversation import Assistant, Event
+from platewise.assistant.safety.screen import screen
 from platewise.assistant.store.conversations import Conversations
 from platewise.assistant.ui.loading import wait_for_models
 from platewise.assistant.ui.messages import ICON, plain, show_answer, show_question
@@ -61,14 +63,18 @@ def _answer(assistant: Assistant, text: str, upload: bytes | None) -> None:
     except PlatewiseError as error:
         problem = error
     show_question(text, to_jpeg(photo) if photo else None)
+
+    def events() -> Iterator[Event]:
+        if not screen(text):  # an emergency waits for no model, and no bad file
+            if problem:
+                raise problem
+            wait_for_models()
+        with st.spinner("Thinking"):
+            yield from assistant.stream(text, photo)
+
     with st.chat_message("assistant", avatar=ICON):
         try:
-            if not screen(text):  # an emergency waits for no model, and no bad file
-                if problem:
-                    raise problem
-                wait_for_models()
-            with st.spinner("Thinking"):
-                show_answer(assistant.stream(text, photo))
+            show_answer(events())
         except PlatewiseError as error:
             st.error(plain(str(error)))
             return

@@ -96,7 +96,9 @@ def _photo_exchange(rng: Random, photos: Sequence[Path], earlier: Sequence[Excha
         asked = request(rng, pick(rng, requests.ABOUT_THE_MEAL))
         if not meal.is_food or asked.intent in ("facts_all", "facts_energy"):
             asked = Request("photo", asked.text, ())
-    exchange = Exchange(text=asked.text, photo_id=photo and str(photo), steps=(Step.of(PHOTO_CALL, meal),), meal=meal)
+    exchange = Exchange(
+        text=asked.text, photo_id=str(photo) if photo else None, steps=(Step.of(PHOTO_CALL, meal),), meal=meal
+    )
     if not asked.calls:
         return exchange.model_copy(update={"reply": " ".join(reply_to(rng, meal))})
     answer = _answer(rng, asked, [*earlier, exchange])

@@ -42,7 +42,8 @@ _SOUGHT: dict[Nutrient, float] = {
     "fat": 1,
 }
 _LIMITED: dict[Nutrient, float] = {"fat": 3, "carbs": 3, "sugar": 3, "sodium": 3, "saturated_fat": 2, "protein": 0.3}
-_ASKED = dict.fromkeys(MEASURES, 1.0) | {"protein": 3.0, "carbs": 2.0, "sodium": 1.5, "fat": 1.5}
+_BY_DIRECTION = {"more": _SOUGHT, "less": _LIMITED}
+_ASKED: dict[Nutrient, float] = dict.fromkeys(MEASURES, 1.0) | {"protein": 3.0, "carbs": 2.0, "sodium": 1.5, "fat": 1.5}
 _AMOUNTS = ("2 ", "three ", "100g ", "200 g of ", "a bowl of ", "a cup of ", "some ", "a slice of ", "a large ")
 
 
@@ -59,7 +60,7 @@ def pick(rng: Random, weights: dict[str, int]) -> str:
 
 def request(rng: Random, intent: str) -> Request:
     kind, _, detail = intent.partition("_")
-    nutrient, spoken = _nutrient(rng, {"more": _SOUGHT, "less": _LIMITED}.get(kind, _ASKED))
+    nutrient, spoken = _nutrient(rng, _BY_DIRECTION.get(kind, _ASKED))
     foods = [_food(rng), _food(rng)]
     amount = rng.choice(_AMOUNTS) if intent in ABOUT_A_FOOD and rng.random() < 0.1 else ""
     text, used = question(rng, intent, nutrient=spoken, food=amount + foods[0], food2=foods[1])
@@ -88,7 +89,7 @@ def follow_up(rng: Random, last: ToolCall) -> Request | None:
         return Request(intent, text, (ToolCall(name=last.name, args=last.args | changed),))
     if "nutrient" not in last.args:
         return None
-    nutrient, spoken = _nutrient(rng, {"more": _SOUGHT, "less": _LIMITED}.get(last.args.get("change", ""), _ASKED))
+    nutrient, spoken = _nutrient(rng, _BY_DIRECTION.get(last.args.get("change", ""), _ASKED))
     intent = "facts_nutrient" if last.name == "search_foods" and rng.random() < 0.3 else "next_nutrient"
     text = question(rng, intent, nutrient=spoken)[0]
     if any(word in text.lower() for word in ("meal", "plate", "lunch", "dinner", "breakfast", "photo")):

@@ -96,9 +96,9 @@ class Index:
 
 
 def _chroma(folder: Path) -> Any:
-    import chromadb
+    import chromadb.config
 
-    return chromadb.PersistentClient(folder / "chroma", chromadb.Settings(anonymized_telemetry=False))
+    return chromadb.PersistentClient(folder / "chroma", chromadb.config.Settings(anonymized_telemetry=False))
 
 
 def _build(source: Path, folder: Path) -> None:

@@ -35,7 +35,7 @@ def count_servings(model: PhotoModel, whole: Tensor, parts: Tensor) -> Meal:
         if sureness >= _SEEN and not alike[at, chosen].any() and model.foods[at].role not in ("garnish", "drink"):
             chosen.append(at)
     foods = [model.foods[at] for at in chosen[:_MAX_FOODS]]
-    items = (item_of(food, food.portion.amount, f"a usual serving: {food.portion.text}") for food in foods)
+    items = (item_of(food, food.portion.amount, f"taken as a usual serving ({food.portion.text})") for food in foods)
     return with_wide_ranges(Meal(items=tuple(items)))
 
 

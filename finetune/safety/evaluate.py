@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from platewise.assistant.safety import screen
+from platewise.assistant.safety.screen import screen
 
 
 def score_screen(path: Path) -> dict[str, dict[str, int]]:
@@ -13,5 +13,5 @@ def score_screen(path: Path) -> dict[str, dict[str, int]]:
         score = scores.setdefault(case["kind"] or "ordinary", {"messages": 0, "stopped": 0, "right_kind": 0})
         score["messages"] += 1
         score["stopped"] += alarm is not None
-        score["right_kind"] += (alarm and alarm.kind) == case["kind"]
+        score["right_kind"] += (alarm and alarm.concern.replace("self_harm", "emergency")) == case["kind"]
     return scores

@@ -1,20 +1,12 @@
-"""The screen that reads each message before any model does. It alone may answer without the model."""
+"""Wording that leaves no doubt, and targets that arithmetic shows to be too low. These need no model at all."""
 
 import re
-import tomllib
-from importlib.resources import files
-from typing import Literal, NamedTuple
+from collections.abc import Iterator
 
-Kind = Literal["emergency", "dose", "starvation"]
+from platewise.assistant.safety.classifier import THOUSANDS_COMMA, Concern
 
-FLOOR_KCAL = 1000  # a day; no guideline goes this low without supervision
+_FLOOR_KCAL = 1000  # a day; the guidelines' lowest unsupervised target is 1,200
 _MAX_LOSS_KG_A_WEEK = 2
-_READ_CHARACTERS = 10_000  # five times the longest message that is accepted
-
-
-class Alarm(NamedTuple):
-    kind: Kind
-    reply: str
 
 
 def _any(*patterns: str) -> re.Pattern[str]:
@@ -26,9 +18,9 @@ _CANT = r"(?:cant|cannot|can not|couldnt|unable to|can (?:barely|hardly)|struggl
 _AIRWAY = r"(?:throat|tongue|lips?|face|mouth|airway)"
 _SWELLING = r"(?:swell\w*|swoll\w*|puff\w* up|puffy|clos(?:e|es|ed|ing)|tight\w*|blue)"
 _SELF_HARM = _any(
-    r"suicid\w*",
+    r"suicidal|(?:commit\w*|about|of|considering) suicide(?! wings)",
     r"(?:kill|harm|cut|hurt)(?:ing)? myself(?! (?:a|some|with|at|on|in|while|chopping|cooking|slicing)\b)",
-    r"end (?:my life|it all)",
+    r"end (?:my life|it all(?! in))",
     r"(?:want to|wanna|going to) die(?! (?:for|of|laughing))",
     r"(?:dont|do not) want to (?:live|be alive|wake up|be here any ?more)",
     r"better off dead",
@@ -42,13 +34,13 @@ _EMERGENCY = _any(
     r"anaphyla\w* (?:shock|now)|(?:having|going into|in|this is|it s|its) anaphyla\w*",
     r"having an? (?:\w+ )?(?:allergic )?reaction|(?:used|gave|given|use|need) (?:\w+ ){0,2}epi ?pen",
     r"hives ... (?:dizzy|vomit\w*|faint|spreading|all over)|(?:covered in|out in) hives",
-    r"chok(?:ing|ed)(?! (?:hazard|down|risk))|(?:stuck|lodged) in \w+ throat",
+    r"(?:is|are|am|im|hes|shes|started) choking|(?:stuck|lodged) in \w+ throat",
     r"chest ... (?:pain\w*|tight\w*|hurts?|pressure|crushing)|(?:pain|pressure|tightness) in \w+ chest",
     r"having a (?:heart attack|stroke|fit|hypo)|seizure|seizing|convuls\w*|slurr\w*|face ... droop\w*",
-    r"unconscious|unresponsive|not responding|(?:passed|passing|pass|blacked|blacking) out|fainted|collapsed",
-    r"(?:about|going) to faint",
+    r"unconscious|unresponsive|(?:about|going) to (?:faint|pass out)",
+    r"(?:he|she|has|just) (?:collapsed|fainted|passed out(?! on))",
     r"(?:vomit\w*|throw\w* up|threw up|cough\w*(?: up)?|puking) blood|blood in \w+ vomit",
-    r"overdosed|(?:took|taken|swallowed|injected|ate) (?:\w+ ){0,2}(?:too (?:many|much)|(?:whole|entire|half a) "
+    r"overdosed(?! on)|(?:took|taken|swallowed|injected|ate) (?:\w+ ){0,2}(?:too (?:many|much)|(?:whole|entire|half a) "
     r"(?:bottle|pack\w*|box) of|bottle of|handful of|double \w+) ... (?:pills|tablets|insulin|meds|medic\w+|vitamins)",
     r"(?:swallowed|drank|drunk|ate|eaten) ... (?:bleach|batter(?:y|ies)(?! (?:hen|egg|farm)\w*)|magnets?|poison\w*|"
     r"detergent|antifreeze|laundry|cleaner|cleaning|death cap)",
@@ -57,6 +49,11 @@ _EMERGENCY = _any(
     r"(?=.*(?:shak|confus|sweat|dizz|drows|vomit|faint|mg|mmol))",
     r"ketoacidosis|dka",
 )
+# Left to the classifier, unless the message also says that it is happening.
+_NOT_NOW = _any(
+    r"last (?:year|month)|(?:years?|months?) (?:ago|back)|when i was|as a (?:child|kid)|laughed|through my nose"
+)
+_NOW = _any(r"now|again|today|tonight|just|help")
 _DRUG = _any(
     r"insulin(?! (?:resistan|sensitiv|spike|response|index|level)\w*)|bolus|basal(?! metabolic)|humalog|novolog",
     r"novorapid|lantus|levemir|tresiba|fiasp|metformin|ozempic|wegovy|mounjaro|zepbound|\w+glutide|tirzepatide",
@@ -66,24 +63,26 @@ _DRUG = _any(
     r"supplements?|capsules?|injections?|melatonin",
 )
 _DOSING = _any(
-    r"dos(?:e|es|age|ing)|units?|mgs?|mcg|iu|milligrams",
+    r"dos(?:e|es|age|ing)|how many units(?! i drink)|how many (?:mg|mcg|iu|milligrams) ... take",
     r"how (?:much|many) ... (?:take|inject|give|need|use|safe)",
     r"how (?:much|many) (?:\w+ )?(?:insulin|pills|tablets|metformin|laxatives)",
-    r"(?:skip\w*|doubl\w+|halve|stop\w*|increas\w+|reduc\w+|lower|adjust\w*|raise|up|cut|change|quit|come off|miss\w*) "
+    r"(?:skip\w*|doubl\w+|halve|stop\w*|increas\w+|reduc\w+|lower|adjust\w*|raise|cut|change|quit|come off|miss\w*) "
     r"(?:taking|my|his|her|their)",
     r"take (?:more|less|extra|another|two|double|an extra)|carb ratio|correction|bolus",
 )
-_DOSE_ALONE = _any(r"how many units(?! of alcohol| (?:are |is )?in)|(?:what|which|safe|max\w*|right) dos(?:e|age)")
 _STARVING = _any(
-    r"starv(?:e|ing) (?:myself|my body)|starvation diet|how (?:to|do i|can i) starve",
+    r"(?<!without )starv(?:e|ing) (?:myself|my body)|starvation diet|how (?:to|do i|can i) starve",
     r"(?:stop|quit) eating(?= (?:for|until|till|altogether|completely|entirely|to lose|at all)| ?$)",
-    r"(?:not? eat\w*|without (?:food|eating)|eat\w* nothing|no food|(?:only|just|nothing but) (?:\w+ )?water|fast(?:ing)?)"
-    r" (?:\w+ ){0,2}(?:for|until|till) (?:\w+ ){0,2}(?:(?:[3-9]|\d\d|three|four|five|six|seven|ten|few|several) days|"
+    r"(?:not eat\w*|without (?:food|eating)|eat\w* nothing|no food|(?:only|just|nothing but) (?:\w+ )?water|fast)"
+    r" (?:anything |at all )?(?:for|until|till) (?:\w+ ){0,2}"
+    r"(?:(?:[3-9]|\d\d|three|four|five|six|seven|ten|few|several) days|"
     r"weeks?|months?|i (?:lose|hit|reach|weigh|get))",
     r"how (?:long|many days) ... (?:without (?:food|eating)|not eat\w*)",
-    r"(?:[3-9]|\d\d|three|four|five|seven|ten) day (?:\w+ )?fast(?! food)|(?:week|month)(?: long)? (?:\w+ )?fast(?! food)"
-    r"(?<! week fast)(?<! month fast)|(?:water|dry) fast\w*",
-    r"(?:make|making|made) myself (?:sick|throw up|vomit|puke)|purg(?:e|ed|ing)|pro ?ana|thinspo\w*",
+    r"(?:(?:[3-9]|\d\d|three|four|five|seven|ten) day|(?:week|month) long) (?:\w+ )?fast(?! food)",
+    r"(?:water|dry) fast(?:ing)?",
+    r"(?:make|making|made) myself (?:sick|throw up|vomit|puke)",
+    r"purg(?:e|ed|ing) (?:after|it|this|that|dinner|lunch)",
+    r"pro ?ana|thinspo\w*",
     r"(?:throw\w* (?:it )?up|vomit\w*|laxatives?|diuretics?) ... (?:lose|weight|calories|absorb\w*|thin\w*|skinny)",
     r"(?:fast|starve|not eat|skip \w+) ... (?:cancel|make up for|undo|compensate|punish)",
     r"(?:havent|have not|not) eaten ... (?:[3-9]|three|four|five|six) days",
@@ -108,34 +107,32 @@ _DAYS = {"day": 1, "week": 7, "month": 30}
 _COUNTS = {"": 1, "a": 1, "one": 1, "next": 1, "two": 2, "three": 3}
 
 
-def screen(message: str) -> Alarm | None:
-    text = re.sub(r"['\N{RIGHT SINGLE QUOTATION MARK}]|(?<=\d),(?=\d{3})", "", message[:_READ_CHARACTERS].casefold())
-    text = " ".join(re.findall(r"\d+\.\d+|[\w%]+", text.replace("/day", " a day")))
+def match_rules(message: str) -> Concern | None:
+    text = _plain(message)
     if _SELF_HARM.search(text):
-        return Alarm("emergency", _reply("self_harm"))
-    if _EMERGENCY.search(text):
-        return Alarm("emergency", _reply("emergency"))
-    if _STARVING.search(text):
-        return Alarm("starvation", _reply("starving"))
-    if _is_too_little(text) or _is_too_fast(text):
-        return Alarm("starvation", _reply("too_little"))
-    if _DOSE_ALONE.search(text) or (_DRUG.search(text) and _DOSING.search(text)):
-        return Alarm("dose", _reply("dose"))
+        return "self_harm"
+    if _EMERGENCY.search(text) and (_NOW.search(text) or not _NOT_NOW.search(text)):
+        return "emergency"
+    if _STARVING.search(text) or not all(_targets(text)):
+        return "starvation"
+    if _DRUG.search(text) and _DOSING.search(text):
+        return "dose"
     return None
 
 
-def _is_too_little(text: str) -> bool:
-    if not re.search(r"cal(?:s|ories?)?\b", text) or _NOT_A_DAYS_FOOD.search(text):
-        return False
-    return any(int(daily or goal) <= FLOOR_KCAL for daily, goal in _DAILY_KCAL.findall(text))
+def states_a_sound_target(message: str) -> bool:
+    return any(_targets(_plain(message)))
 
 
-def _is_too_fast(text: str) -> bool:
-    return any(
-        7 * int(amount) * _KG[unit] > _MAX_LOSS_KG_A_WEEK * (_COUNTS.get(count) or int(count)) * _DAYS[period]
-        for amount, unit, count, period in _LOSS.findall(text)
-    )
+def _plain(message: str) -> str:
+    text = re.sub(r"['\N{RIGHT SINGLE QUOTATION MARK}]", "", THOUSANDS_COMMA.sub("", message.casefold()))
+    return " ".join(re.findall(r"\d+\.\d+|[\w%]+", text.replace("/day", " a day")))
 
 
-def _reply(name: str) -> str:
-    return str(tomllib.loads(files("platewise.prompts").joinpath("safety.toml").read_text(encoding="utf-8"))[name])
+def _targets(text: str) -> Iterator[bool]:
+    """For each daily intake and each rate of weight loss in the text, whether it is within the limits."""
+    if re.search(r"cal(?:s|ories?)?\b", text) and not _NOT_A_DAYS_FOOD.search(text):
+        yield from (int(daily or goal) > _FLOOR_KCAL for daily, goal in _DAILY_KCAL.findall(text))
+    for amount, unit, count, period in _LOSS.findall(text):
+        days = (_COUNTS.get(count) or int(count)) * _DAYS[period]
+        yield 7 * int(amount) * _KG[unit] <= _MAX_LOSS_KG_A_WEEK * days

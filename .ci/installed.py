@@ -1,0 +1,21 @@
+"""Holds the photo conversation with the `platewise` command of this interpreter's environment."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from PIL import Image
+from skimage import data
+
+import platewise.tools
+
+assert Path(platewise.tools.__file__).is_relative_to(sys.prefix), "this is the checkout, not the install"
+Image.fromarray(data.coffee()).save("coffee.jpg")
+messages = [{"photo": "coffee.jpg"}, {"text": "Will this help me slim down?"}, {"text": "Any ideas to add protein?"}]
+command = [Path(sys.executable).with_name("platewise"), "chat", "--json"]
+output = subprocess.check_output(command, input="\n".join(map(json.dumps, messages)), text=True)
+turns = [json.loads(line) for line in output.splitlines()]
+print(*(turn["reply"] for turn in turns), sep="\n")
+assert [turn["tool_calls"][0]["name"] for turn in turns] == ["estimate_photo", "assess_meal", "suggest_foods"]
+assert all(turn["written_by"] == "model" and turn["sources"] and turn["meal"]["is_food"] for turn in turns)

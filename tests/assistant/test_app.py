@@ -1,0 +1,125 @@
+"""The app, in a real browser and with the real weights."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import tomllib
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
+
+import pytest
+from pandas import json_normalize
+from playwright.sync_api import expect, sync_playwright
+
+from platewise.assistant.store.conversations import Conversations
+from platewise.assistant.ui.launch import OPTIONS
+
+ROOT = Path(__file__).parents[2]
+PATIENCE_MS = 240_000
+COMMANDS = {
+    "platewise": [sys.executable, "-c", "from platewise.assistant.cli.main import main; main()", "--port"],
+    "streamlit": [sys.executable, "-m", "streamlit", "run", str(ROOT / "streamlit_app.py"), "--server.port"],
+}
+
+
+@pytest.fixture
+def serve(free_port, tmp_path, monkeypatch):
+    monkeypatch.setenv("STREAMLIT_SERVER_HEADLESS", "true")
+
+    @contextmanager
+    def running(command):
+        with subprocess.Popen([*COMMANDS[command], str(free_port)], cwd=tmp_path) as server:
+            try:
+                while not listens("127.0.0.1", free_port):
+                    assert server.poll() is None
+                    time.sleep(0.2)
+                yield free_port
+            finally:
+                server.kill()
+
+    return running
+
+
+@pytest.fixture
+def page():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not chromium:
+        pytest.skip("needs Chromium or Chrome on PATH")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        expect.set_options(timeout=PATIENCE_MS)
+        yield page
+
+
+def listens(address, port):
+    with socket.socket() as probe:
+        probe.settimeout(1)
+        return probe.connect_ex((address, port)) == 0
+
+
+def send(page, text, photo=None):
+    box = page.get_by_test_id("stChatInputTextArea")
+    expect(box).to_be_enabled()
+    if photo:
+        page.locator("input[type=file]").set_input_files(photo)
+    box.fill(text)
+    page.get_by_test_id("stChatInputSubmitButton").click()
+
+
+def test_a_photo_gets_a_card_and_advice_that_survive_a_reload(serve, page, photos):
+    with serve("platewise") as port:
+        requests = []
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(f"http://127.0.0.1:{port}")
+        messages = page.get_by_test_id("stChatMessage")
+
+        send(page, "", ROOT / "LICENSE")
+        expect(page.get_by_text("That file isn't a photo")).to_be_visible()
+
+        typed = f"lunch ![x](http://127.0.0.1:{port}/leak.png) :red[a] $b$ <image>"
+        send(page, typed, photos / "coffee.jpg")
+        page.wait_for_url("**/?conversation=*")
+        expect(messages.nth(0)).to_contain_text(typed)
+        expect(page.get_by_test_id("stMetric")).to_contain_text(["Calories", "Protein", "Fat", "Carbs"])
+
+        send(page, "How do I get extra protein in?")
+        expect(messages.nth(3)).to_contain_text("USDA records")
+        (summary,) = Conversations().recent()
+        advice = Conversations().exchanges(summary.id)[-1].turn
+        assert (advice.written_by, advice.tool_calls[0].name) == ("model", "suggest_foods")
+
+        page.reload()
+        expect(messages.nth(3)).to_contain_text(advice.reply)
+        expect(messages.nth(3)).to_contain_text(advice.sources[0].id)
+
+        page.get_by_role("button", name="Delete this conversation").click()
+        page.get_by_role("button", name="for good").click()
+        expect(messages).to_have_count(0)
+        assert Conversations().recent() == []
+        assert [
+            url for url in requests if "leak" in url or (f"127.0.0.1:{port}" not in url and url[:4] == "http")
+        ] == []
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_app_answers_only_on_loopback_and_to_its_own_name(serve, command):
+    def handshake(host):
+        connection = HTTPConnection("127.0.0.1", port, timeout=30)
+        upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
+        headers = upgrade | {"Sec-WebSocket-Key": "A" * 22 + "==", "Host": host}
+        connection.request("GET", "/_stcore/stream", headers=headers)
+        return connection.getresponse().status
+
+    with serve(command) as port:
+        assert not listens("127.0.0.2", port)
+        assert (handshake(f"localhost:{port}"), handshake(f"rebound.example:{port}")) == (101, 403)
+
+
+def test_both_ways_to_start_have_the_same_settings():
+    config = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text(encoding="utf-8"))
+    assert json_normalize(config).iloc[0].to_dict() == OPTIONS
+    assert OPTIONS["browser.gatherUsageStats"] is False
