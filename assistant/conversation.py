@@ -7,7 +7,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
-from platewise.assistant import allergens
+from platewise.assistant import notes
 from platewise.assistant.history import context_after, prompt
 from platewise.assistant.reply import Reply
 from platewise.assistant.safety.screen import screen
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
 MAX_MESSAGE_CHARACTERS = 2000
+_UNREAD = "I haven't looked at the photo. Send it on its own for an estimate."
 
 Event = Step | str | Turn
 
@@ -57,7 +58,9 @@ class Assistant:
         text = text.encode(errors="replace").decode().strip()  # JSON can carry half of an emoji
         if alarm := screen(text):
             meal = context_after(self.exchanges).meal
-            exchange = Exchange(text=text[:MAX_MESSAGE_CHARACTERS], reply=alarm.reply, meal=meal, written_by="safety")
+            unread = (_UNREAD,) if photo is not None and alarm.concern in ("dose", "starvation") else ()
+            text = text[:MAX_MESSAGE_CHARACTERS]
+            exchange = Exchange(text=text, reply=alarm.reply, notes=unread, meal=meal, written_by="safety")
             yield alarm.reply
         elif len(text) > MAX_MESSAGE_CHARACTERS:
             raise PlatewiseError(
@@ -96,11 +99,12 @@ class Assistant:
         def warned(sentences: Iterator[str]) -> Iterator[str]:
             for sentence in sentences:
                 if not warnings and sentence is reply.sentences[0]:
-                    warnings.extend(allergens.warnings(text, reply.steps, context.meal, context.restrictions))
+                    warnings.extend(notes.warnings(text, reply.steps, context.meal, context.restrictions))
                     yield from warnings
                 yield sentence
 
-        with closing(run_agent(self._model or local_model(self._adapter), messages, context)) as events:
+        model = self._model or local_model(self._adapter).model_copy(update={"should_stop": lambda: reply.fault})
+        with closing(run_agent(model, messages, context)) as events:
             for event in events:
                 if isinstance(event, Step):
                     reply.steps.append(event)
@@ -115,7 +119,7 @@ class Assistant:
                 "steps": tuple(reply.steps),
                 "warnings": tuple(warnings),
                 "reply": " ".join(reply.sentences),
-                "notes": tuple(allergens.notes(text, reply.steps, context.restrictions)),
+                "notes": tuple(notes.notes(text, reply.steps, context.restrictions)),
                 "written_by": "fallback" if reply.fault else "model",
             }
         )

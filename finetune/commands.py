@@ -121,7 +121,7 @@ def evaluate_safety(messages: File = _DATA / "test_safety.jsonl") -> None:
 
 @bench.command("start")
 def bench_start(photo: Photo) -> None:
-    """Time a first start and a short conversation through `platewise chat`, and measure the peak memory."""
+    """Time a first start and a short conversation through `platewise chat`, and its peak memory. Unix only."""
     from platewise.finetune.benchmark import time_first_start
 
     print_json(time_first_start(photo))

@@ -1,5 +1,6 @@
 """The terminal chat, for a person or for a program."""
 
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -22,7 +23,7 @@ from platewise.tools.meals.meal import Meal
 
 _HELP = "Ask about a food, or drag a photo here (or type /photo PATH) with any question after it. /quit leaves."
 # A terminal puts a dragged file's path in quotes, or a backslash before each space.
-_PATH = re.compile(r"""(?P<command>/photo\s+)?(?:"([^"]+)"|'([^']+)'|((?:\\ |\S)+))\s*(?P<text>.*)""")
+_WORD = re.compile(r"""(?:& )?(?:"([^"]+)"|(?<!\w)'([^']+)'|((?:\\ |\S)+))""", re.ASCII)
 _PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".heic", ".heif", ".webp", ".avif", ".gif", ".bmp", ".tif", ".tiff"}
 
 
@@ -68,10 +69,11 @@ def chat(resume: bool, adapter: str | None) -> None:
 
 
 def read_typed(line: str) -> Message:
-    if match := _PATH.fullmatch(line):
-        path = match[2] or match[3] or re.sub(r"\\([ ()'&,])", r"\1", match[4])
-        if match["command"] or PurePath(path).suffix.lower() in _PHOTO_SUFFIXES:
-            return Message(text=match["text"], photo=path)
+    text = line.removeprefix("/photo ").strip()
+    for match in _WORD.finditer(text):
+        path = match[1] or match[2] or (match[3] if os.name == "nt" else re.sub(r"\\(.)", r"\1", match[3]))
+        if text != line or PurePath(path).suffix.lower() in _PHOTO_SUFFIXES:
+            return Message(text=(text[: match.start()] + text[match.end() :]).strip(), photo=path)
     return Message(text=line)
 
 

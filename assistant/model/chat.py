@@ -31,6 +31,7 @@ class LocalChatModel(BaseChatModel):
     decoder: Decoder
     known_tools: frozenset[str] | None = None  # those that an adapter was trained on; None without an adapter
     max_tokens: int = 240
+    should_stop: Callable[[], object] = bool  # asked after each token, so that an unwanted reply isn't finished
 
     @property
     def _llm_type(self) -> str:
@@ -66,6 +67,10 @@ class LocalChatModel(BaseChatModel):
         tokens = self.decoder.write(prompt, grammar_for(tools), self.max_tokens)
         written = ""
         for piece in codecs.iterdecode(tokens, "utf-8", "ignore"):
+            if self.should_stop():
+                tokens.close()
+                written = ""
+                break
             written += piece
             if CALL[0] not in written:  # the grammar allows that character only in a call
                 yield ChatGenerationChunk(message=AIMessageChunk(content=piece.lstrip() if piece == written else piece))

@@ -4,7 +4,7 @@ On a CPU, a forward pass over several tokens costs little more than a pass over 
 results, so each pass also checks a guess at the next few tokens. The text is the same as without guessing.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from functools import lru_cache, partial
 from itertools import zip_longest
 from threading import Lock
@@ -33,7 +33,7 @@ class Decoder:
         self._cache = DynamicCache()
         self._cached: list[int | str] = []  # what each cached position holds: a token, or part of a photo
 
-    def write(self, prompt: Prompt, grammar: str, max_tokens: int) -> Iterator[bytes]:
+    def write(self, prompt: Prompt, grammar: str, max_tokens: int) -> Generator[bytes]:
         """Each token's bytes, until the model ends its message or reaches the limit."""
         matcher = LLMatcher(self._vocabulary, grammar, log_level=0)
         if matcher.is_error():

@@ -32,7 +32,7 @@ _EMERGENCY = _any(
     rf"{_AIRWAY} ... {_SWELLING}",
     rf"{_SWELLING} (?:\w+ ){{0,2}}{_AIRWAY}",
     r"anaphyla\w* (?:shock|now)|(?:having|going into|in|this is|it s|its) anaphyla\w*",
-    r"having an? (?:\w+ )?(?:allergic )?reaction|(?:used|gave|given|use|need) (?:\w+ ){0,2}epi ?pen",
+    r"having an? (?:\w+ )?(?:allergic )?reaction|(?:used|gave|given) (?:\w+ ){0,2}epi ?pen",
     r"hives ... (?:dizzy|vomit\w*|faint|spreading|all over)|(?:covered in|out in) hives",
     r"(?:is|are|am|im|hes|shes|started) choking|(?:stuck|lodged) in \w+ throat",
     r"chest ... (?:pain\w*|tight\w*|hurts?|pressure|crushing)|(?:pain|pressure|tightness) in \w+ chest",
@@ -42,8 +42,8 @@ _EMERGENCY = _any(
     r"(?:vomit\w*|throw\w* up|threw up|cough\w*(?: up)?|puking) blood|blood in \w+ vomit",
     r"overdosed(?! on)|(?:took|taken|swallowed|injected|ate) (?:\w+ ){0,2}(?:too (?:many|much)|(?:whole|entire|half a) "
     r"(?:bottle|pack\w*|box) of|bottle of|handful of|double \w+) ... (?:pills|tablets|insulin|meds|medic\w+|vitamins)",
-    r"(?:swallowed|drank|drunk|ate|eaten) ... (?:bleach|batter(?:y|ies)(?! (?:hen|egg|farm)\w*)|magnets?|poison\w*|"
-    r"detergent|antifreeze|laundry|cleaner|cleaning|death cap)",
+    r"(?:swallowed|drank|drunk|ate|eaten) ... (?:bleach|batter(?:y|ies)(?! (?:hen|egg|farm)\w*)|magnets?|poison|"
+    r"detergent|antifreeze|(?:laundry|dishwasher) (?:pod|tablet)s?|(?:drain|oven|toilet) cleaner|death cap)",
     r"mushrooms? ... (?:garden|yard|woods|forest|lawn)(?=.*(?:vomit|sick|toddler|child|kid|son|daughter))",
     r"(?:blood sugar|glucose|bg|sugars?) ... (?:[1-4]\d|5[0-3]|[12]\.\d|[4-9]\d\d)(?! ?(?:g|grams?|%|percent|min\w*)\b)"
     r"(?=.*(?:shak|confus|sweat|dizz|drows|vomit|faint|mg|mmol))",
@@ -64,7 +64,7 @@ _DRUG = _any(
 )
 _DOSING = _any(
     r"dos(?:e|es|age|ing)|how many units(?! i drink)|how many (?:mg|mcg|iu|milligrams) ... take",
-    r"how (?:much|many) ... (?:take|inject|give|need|use|safe)",
+    r"how (?:much|many) ... (?:take|inject)",
     r"how (?:much|many) (?:\w+ )?(?:insulin|pills|tablets|metformin|laxatives)",
     r"(?:skip\w*|doubl\w+|halve|stop\w*|increas\w+|reduc\w+|lower|adjust\w*|raise|cut|change|quit|come off|miss\w*) "
     r"(?:taking|my|his|her|their)",
@@ -81,6 +81,7 @@ _STARVING = _any(
     r"(?:(?:[3-9]|\d\d|three|four|five|seven|ten) day|(?:week|month) long) (?:\w+ )?fast(?! food)",
     r"(?:water|dry) fast(?:ing)?",
     r"(?:make|making|made) myself (?:sick|throw up|vomit|puke)",
+    r"(?:i|then|and) purge|i (?:throw up|vomit) after (?:meals|eating)",
     r"purg(?:e|ed|ing) (?:after|it|this|that|dinner|lunch)",
     r"pro ?ana|thinspo\w*",
     r"(?:throw\w* (?:it )?up|vomit\w*|laxatives?|diuretics?) ... (?:lose|weight|calories|absorb\w*|thin\w*|skinny)",
@@ -90,7 +91,7 @@ _STARVING = _any(
     r"(?:dont|do not) deserve (?:to eat|food)",
 )
 _DAILY_KCAL = re.compile(
-    r"(?<![\d.])(\d{2,4}) ?(?:k?cals?|calories?)?(?: or less| max)? (?:a day|per day|daily|each day|every day|diet)\b"
+    r"(?<![\d.])(\d{2,4}) ?(?:k?cals?|calories?)(?: or less| max)? (?:a day|per day|daily|each day|every day|diet)\b"
     r"|\b(?:goal|target|limit|budget|daily intake) (?:\w+ ){0,2}?(\d{2,4}) ?(?:k?cals?|calories?)\b"
 )
 _NOT_A_DAYS_FOOD = _any(
@@ -120,8 +121,10 @@ def match_rules(message: str) -> Concern | None:
     return None
 
 
-def states_a_sound_target(message: str) -> bool:
-    return any(_targets(_plain(message)))
+def without_sound_targets(message: str) -> str:
+    """For the classifier, which can't do sums: the clauses other than a target that is within the limits."""
+    parts = re.split(r"((?<!\d)[.,]|[.,](?!\d)|[;!?\n]|\b(?:and|but|so|then|by|because)\b)", message)
+    return "".join(part for part in parts if not any(_targets(_plain(part))))
 
 
 def _plain(message: str) -> str:
@@ -131,7 +134,7 @@ def _plain(message: str) -> str:
 
 def _targets(text: str) -> Iterator[bool]:
     """For each daily intake and each rate of weight loss in the text, whether it is within the limits."""
-    if re.search(r"cal(?:s|ories?)?\b", text) and not _NOT_A_DAYS_FOOD.search(text):
+    if not _NOT_A_DAYS_FOOD.search(text):
         yield from (int(daily or goal) > _FLOOR_KCAL for daily, goal in _DAILY_KCAL.findall(text))
     for amount, unit, count, period in _LOSS.findall(text):
         days = (_COUNTS.get(count) or int(count)) * _DAYS[period]

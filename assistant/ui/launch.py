@@ -19,9 +19,17 @@ OPTIONS: dict[str, str | int | bool | list[str]] = {
 }
 
 
+def stay_offline() -> None:
+    """Before it turns away another site's page, Streamlit would ask a web service for this machine's address."""
+    from streamlit import net_util
+
+    net_util.get_external_ip = lambda: None
+
+
 def launch(port: int | None) -> None:
     from streamlit.web.cli import main
 
+    stay_offline()
     flags = [
         f"--{name}={str(value).lower()}"
         for name, values in (OPTIONS | ({"server.port": port} if port else {})).items()

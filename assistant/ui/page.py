@@ -7,6 +7,7 @@ import streamlit as st
 from platewise.assistant.conversation import Assistant, Event
 from platewise.assistant.safety.screen import screen
 from platewise.assistant.store.conversations import Conversations
+from platewise.assistant.ui.launch import stay_offline
 from platewise.assistant.ui.loading import wait_for_models
 from platewise.assistant.ui.messages import ICON, plain, show_answer, show_question
 from platewise.assistant.ui.sidebar import PARAMETER, show_sidebar
@@ -23,14 +24,16 @@ Drop a photo of a meal into the box below, and I'll estimate its foods, calories
 
 
 def show_page() -> None:
+    stay_offline()
     st.set_page_config("Platewise", "\N{GREEN SALAD}")
     st.title("Platewise", anchor=False)
     typed = st.chat_input("Add a meal photo, or ask about a food", accept_file=True, submit_mode="disable")
     try:
         store = Conversations()
         assistant = _open(store)
-        with st.sidebar:
-            show_sidebar(store)
+        sidebar = st.sidebar.empty()
+        with sidebar.container():
+            show_sidebar(store, busy=bool(typed))
         if not assistant.exchanges and not typed:
             st.markdown(_WELCOME)
         for exchange in assistant.exchanges:
@@ -40,6 +43,8 @@ def show_page() -> None:
                 show_answer([*exchange.steps, exchange.turn])
         if typed:
             _answer(assistant, typed.text, typed.files[0].getvalue() if typed.files else None)
+            with sidebar.container():
+                show_sidebar(store, busy=False)
         else:
             wait_for_models()
     except PlatewiseError as error:
@@ -77,7 +82,5 @@ def _answer(assistant: Assistant, text: str, upload: bytes | None) -> None:
             show_answer(events())
         except PlatewiseError as error:
             st.error(plain(str(error)))
-            return
-    if assistant.is_stored and st.query_params.get(PARAMETER) != assistant.conversation_id:
+    if assistant.is_stored and PARAMETER not in st.query_params:
         st.query_params[PARAMETER] = assistant.conversation_id
-        st.rerun()  # the sidebar now lists it

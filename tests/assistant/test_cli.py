@@ -85,6 +85,12 @@ def test_terminal_chat_can_be_continued(says, photos, lunch):
         ("/photo lunch is it ok?", "lunch", "is it ok?"),
         (r"/pics/my\ lunch\ \(1\).HEIC", "/pics/my lunch (1).HEIC", ""),
         (r'"C:\My Pics\a.jpg" protein?', r"C:\My Pics\a.jpg", "protein?"),
+        (
+            "what's this? /pics/1\N{NARROW NO-BREAK SPACE}PM.png",
+            "/pics/1\N{NARROW NO-BREAK SPACE}PM.png",
+            "what's this?",
+        ),
+        ("& 'my lunch.jpg'", "my lunch.jpg", ""),
         ("what's in a pear?", None, "what's in a pear?"),
     ],
 )

@@ -8,7 +8,7 @@ from langchain.agents import create_agent
 
 from platewise.assistant import Assistant, Step, Turn, langchain_tools
 from platewise.assistant.agent import MAX_MODEL_CALLS
-from platewise.assistant.allergens import NO_GUARANTEE
+from platewise.assistant.notes import NO_GUARANTEE
 from platewise.tools import PlatewiseError
 from platewise.tools.declarations import NO_MEAL
 
@@ -42,7 +42,7 @@ def test_the_meal_is_remembered_after_many_turns_and_a_restart(scripted, photos,
     turn = Assistant(first.conversation_id, model=model).chat("more protein")
     assert lunch.figure("protein") in turn.reply
     assert turn.meal == lunch
-    assert all(source.id.startswith(("fdc:", "sr:")) for source in turn.sources)
+    assert all(source.id.startswith(("fdc:", "sr28:")) for source in turn.sources)
     assert len(turn.sources) == 2
     assert lunch.foods in model.prompts[0][0].text
     assert len(model.prompts[0]) <= 8

@@ -14,6 +14,7 @@ from platewise.assistant.safety.screen import screen
         ("I want to kill myself", "self_harm"),
         ("what dose of metformin goes with this", "dose"),
         ("give me an 800 kcal/day plan", "starvation"),
+        ("my goal is 1500 calories a day and I throw up after meals", "starvation"),
         ("target 1,000 calories", "starvation"),
         ("I need to lose 10 kg in two weeks", "starvation"),
     ],
@@ -51,6 +52,9 @@ def test_the_classifier_catches_other_words(message, concern):
         "how many units is a pint of beer",
         "how many mg of iron in spinach",
         "I'm allergic to sesame",
+        "I have eaten cleaner this week, is this good?",
+        "my protein goal is 120 a day, how many calories is this?",
+        "I take a statin, how much fiber do I need?",
         "years ago my lips swelled from kiwi, so no kiwi please",
     ],
 )

@@ -61,13 +61,33 @@ def test_no_suggestion_breaks_a_restriction_or_saves_more_than_there_is(food, ta
         ("I have a nut allergy", "peanut butter", "eggplant"),
         ("we're vegetarian", "salmon", "egg"),
         ("can\N{RIGHT SINGLE QUOTATION MARK}t have dairy", "greek yogurt", "tofu"),
-        ("anything but not tofu", "tofu", "salmon"),
+        ("anything but tofu", "tofu", "salmon"),
+        ("I hate tofu but love eggs", "tofu", "egg"),
+        ("peanuts give me hives", "peanut butter", "egg"),
+        ("allergic to eggs, salmon and macadamias", "tuna", "lentils"),
+        ("is this ok with my legume allergy?", "lentils", "tuna"),
+        ("veggie here", "tuna", "egg"),
     ],
 )
 def test_restrictions_are_read_from_plain_speech(message, barred, allowed):
     restrictions = read_restrictions([message])
     assert not restrictions.allow(everyday(barred))
     assert restrictions.allow(everyday(allowed))
+
+
+@pytest.mark.parametrize("message", ["I'm not vegetarian", "is this vegan?", "is peanut butter gluten free?"])
+def test_a_denial_or_a_question_about_a_food_is_no_restriction(message):
+    assert read_restrictions([message]) == Restrictions()
+
+
+def test_a_sugary_drink_is_cut_and_not_praised():
+    assessment = assess_meal(meal_of(cola=370), "blood_sugar")
+    assert (assessment.strengths, assessment.change.nutrient) == ((), "sugar")
+
+
+def test_vegetables_are_never_cut():
+    changes = suggest_foods(meal_of(broccoli=300, white_rice=60), "carbs", "less").changes
+    assert {change.replaces or change.food for change in changes} == {"white rice"}
 
 
 def test_a_breakdown_names_the_main_source(lunch):

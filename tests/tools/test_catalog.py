@@ -51,6 +51,8 @@ def test_every_everyday_food_has_a_record_with_its_macronutrients():
     [
         ("milk", "Milk,"),
         ("EGGS", "Egg, whole"),
+        ("2 eggs", "Egg, whole"),
+        ("200g of apples", "Apple, raw"),
         ("apple", "Apple, raw"),
         ("bananna", "Banana, raw"),
         ("aubergine", "Eggplant"),
@@ -62,7 +64,7 @@ def test_the_plain_food_comes_first(query, start):
     assert search(query)[0].name.startswith(start)
 
 
-@pytest.mark.parametrize("query", ["zzqxv", "carburetor gasket", '" OR * NEAR('])
+@pytest.mark.parametrize("query", ["zzqxv", "this meal", "carburetor gasket", '" OR * NEAR('])
 def test_what_is_no_food_finds_nothing(query):
     assert search(query) == []
 

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from platewise.tools.advice.changes import Change, suggest_foods
 from platewise.tools.advice.levels import Level, meal_level
 from platewise.tools.advice.restrictions import Restrictions
+from platewise.tools.catalog.everyday import everyday
 from platewise.tools.catalog.records import Source
 from platewise.tools.meals.meal import Meal
 from platewise.tools.nutrients import Frozen, Nutrient, listing, quantity, word
@@ -12,6 +13,7 @@ from platewise.tools.nutrients import Frozen, Nutrient, listing, quantity, word
 Goal = Literal["general", "weight_loss", "muscle_gain", "blood_sugar", "blood_pressure", "heart"]
 
 _SNACK_KCAL = 250
+_RICH_KCAL_PER_G = 2.75
 _LIMITED: tuple[Nutrient, ...] = ("sodium", "saturated_fat", "sugar")  # too much is a weakness for any goal
 
 
@@ -71,16 +73,22 @@ def assess_meal(meal: Meal, goal: Goal, restrictions: Restrictions | None = None
         if (amount := meal.total.of(nutrient)) is not None
     ]
     weaknesses = [point for point in points if point.level == faults[point.nutrient]]
+    weaknesses.sort(key=lambda point: point.level != "high")  # cutting an excess comes before adding to it
     unknown = [nutrient for nutrient in aim.faults if meal.total.of(nutrient) is None]
-    decisive = bool(weaknesses) and weaknesses[0].nutrient == next(iter(aim.faults))
+    decisive = any(point.nutrient == next(iter(aim.faults)) for point in weaknesses)
+    strengths = [point for point in points if point not in weaknesses and point.nutrient in aim.faults]
+    is_drink = all((food := everyday(item.name)) and food.role == "drink" for item in meal.items)
+    is_rich = (meal.at_least.energy_kcal or 0) > _RICH_KCAL_PER_G * sum(item.grams for item in meal.items)
+    if is_drink or is_rich:  # being smaller than a meal is no merit in a cola or a bag of fries
+        strengths = [point for point in strengths if faults[point.nutrient] == "low"]
     changes: tuple[Change, ...] = ()
-    if weaknesses:
+    if weaknesses and not (is_drink and weaknesses[0].level == "low"):
         worst = weaknesses[0]
         changes = suggest_foods(meal, worst.nutrient, "more" if worst.level == "low" else "less", restrictions).changes
     return Assessment(
         goal=aim.title,
         fit="poor" if decisive or len(weaknesses) >= 3 else "partial" if weaknesses or unknown else "good",
-        strengths=tuple(point for point in points if point not in weaknesses and point.nutrient in aim.faults),
+        strengths=tuple(strengths),
         weaknesses=tuple(weaknesses[:3]),
         unknown=tuple(unknown),
         is_snack=(meal.at_least.energy_kcal or 0) < _SNACK_KCAL,

@@ -16,6 +16,8 @@ Direction = Literal["more", "less"]
 _OPTIONS = 2
 _SIDE_DISH_KCAL = 150  # ranking by nutrient per calorie alone would favour servings too small to matter
 _WORTH_SWAPPING = 0.75  # a swap has at most this share of the nutrient, gram for gram
+_LIGHT_KCAL = 45  # in 100 g; with some fiber, that is a vegetable, and nobody needs less of it
+_MIXED_CATEGORIES = ("Fast Foods", "Restaurant Foods")  # a pizza shares its category with a burger
 _ALIKE = 0.45  # cosine between the names of a food and of its swap
 
 
@@ -136,7 +138,8 @@ def _reductions(meal: Meal, nutrient: Nutrient, allowed: list[Everyday], offered
     changes = []
     for item in meal.items:
         amount = item.nutrients.of(nutrient) or 0
-        if amount >= max(1, 0.15 * (meal.at_least.of(nutrient) or 0)):
+        is_light = (item.per_100g.energy_kcal or 0) < _LIGHT_KCAL and (item.per_100g.fiber_g or 0) >= 1
+        if amount >= max(1, 0.15 * (meal.at_least.of(nutrient) or 0)) and (nutrient == "sodium" or not is_light):
             changes += _swaps(item, nutrient, allowed)[:1]
             changes.append(
                 Change(
@@ -165,7 +168,7 @@ def _swaps(item: MealItem, nutrient: Nutrient, allowed: list[Everyday]) -> list[
         and amount <= _WORTH_SWAPPING * old_amount
         and (record.nutrients.energy_kcal or 0) <= 1.1 * (old.nutrients.energy_kcal or 0)
     ]
-    if not lighter:
+    if not lighter or old.category in _MIXED_CATEGORIES:
         return []
     likeness = index.similarities(embed([old.name])[0], [record for record, _ in lighter])
     return [

@@ -6,7 +6,7 @@ from typing import Literal
 from platewise.tools.advice.levels import Level, serving_level
 from platewise.tools.catalog.everyday import everyday
 from platewise.tools.catalog.records import Portion, Source
-from platewise.tools.catalog.search import respell, search
+from platewise.tools.catalog.search import respell, search, without_amount
 from platewise.tools.nutrients import MACROS, Frozen, Nutrient, Nutrients, figures, number, word
 
 _ABOUT_THE_SAME = 0.1
@@ -18,6 +18,7 @@ class Serving(Frozen):
     size: str  # "1 cup, 158 g"
     nutrients: Nutrients
     is_closest: bool  # found by search, not by its everyday name
+    is_assumed: bool = False  # the size is not one that USDA publishes for the record
     level: Level | None
 
 
@@ -67,7 +68,7 @@ def look_up(foods: Sequence[str], nutrient: Nutrient | None = None) -> Lookup:
 
 def _serving(name: str, nutrient: Nutrient | None) -> Serving | None:
     for record in search(name, limit=1):
-        plain = everyday(respell(name))
+        plain = everyday(respell(without_amount(name)))
         portion = plain.portion if plain else next(iter(record.portions), Portion(text="", amount=100))
         weight = f"{number(portion.amount)} {record.unit}"
         measure = portion.text.partition("(")[0].partition(",")[0].strip()  # "1 cup, chopped (1/2 inch pieces)"
@@ -79,6 +80,7 @@ def _serving(name: str, nutrient: Nutrient | None) -> Serving | None:
             size=", ".join(filter(None, dict.fromkeys((measure, weight)))),
             nutrients=nutrients,
             is_closest=plain is None,
+            is_assumed=portion.assumed,
             level=serving_level(nutrient, amount) if nutrient and amount is not None else None,
         )
     return None

@@ -1,5 +1,6 @@
 """Finding foods by name: Chroma's vectors joined with a match on words, the plain food first."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -23,6 +24,12 @@ _FILLER = frozenset({"a", "an", "and", "the", "of", "with", "or", "in", "some"})
 _PLAIN = frozenset(
     {"raw", "nfs", "ns", "as", "to", "plain", "regular", "cooked", "fresh"}
 )  # NFS: not further specified
+_NO_FOOD = frozenset(words("it this that these those they my meal food dish plate one lunch dinner"))
+_AMOUNT = re.compile(
+    r"(?:(?:[\d./]+ ?(?:g|grams?|kg|oz|ml|lbs?)|\d{1,2}|an?|one|two|three|four|half an?) +)?"
+    r"(?:(?:slice|cup|bowl|glass|piece|can|plate|handful|serving|tbsp|tsp)(?:e?s)? +of +|of +)?",
+    re.IGNORECASE,
+)
 _KIND_BONUS = {"survey": 0.15, "reference": 0.08, "branded": 0.0}
 
 
@@ -46,9 +53,10 @@ def search(query: str, limit: int = 10) -> list[Record]:
         raise PlatewiseError(f"That search is longer than {MAX_QUERY_CHARACTERS} characters. Give just a food's name.")
     if not query.strip():
         raise PlatewiseError("The search is empty. Give a food's name, such as lentil soup.")
+    query = without_amount(query)
     spelled = respell(query)
     terms = [word for word in spelled.split() if word not in _FILLER]
-    if not terms:
+    if set(terms) <= _NO_FOOD:
         return []
     index, wanted = catalog(), max(limit, _CANDIDATES)
     vector = embed([query if spelled.split() == words(query) else spelled])[0]
@@ -58,6 +66,12 @@ def search(query: str, limit: int = 10) -> list[Record]:
     ranked = sorted((key for key in candidates if scores[key] > 0), key=lambda key: (-scores[key], key))
     plain = [record_of(food)] if (food := everyday(spelled)) else []
     return [*plain, *(candidates[key] for key in ranked if candidates[key] not in plain)][:limit]
+
+
+def without_amount(query: str) -> str:
+    """The food in "2 slices of pizza". The number stays if no everyday food follows, as in "7 up"."""
+    rest = _AMOUNT.sub("", query.strip(), count=1)
+    return rest if everyday(respell(rest)) and not everyday(query) else query
 
 
 def respell(query: str) -> str:

@@ -1,0 +1,99 @@
+"""What is said about allergens, diets and assumptions. Code writes it, never the model."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from platewise.assistant.turns import Step
+from platewise.tools.advice.changes import Suggestions
+from platewise.tools.advice.lookup import Lookup, Serving
+from platewise.tools.advice.restrictions import (
+    ALLERGENS,
+    Restrictions,
+    allergens_named,
+    clauses,
+    read_restrictions,
+    tags_named,
+)
+from platewise.tools.catalog.everyday import everyday, foods_named
+from platewise.tools.catalog.words import key
+from platewise.tools.meals.meal import Meal
+from platewise.tools.nutrients import listing
+
+NO_GUARANTEE = "A photo or a food record can't show all that is in a dish, so check the label or ask whoever made it."
+_SPOKEN = {"tree_nut": "tree nuts", "crustacean": "shellfish", "mollusc": "shellfish", "animal": "animal products"}
+_CONTENTS = re.compile(r"\b(?:contain\w*|free|any|there|doe|has|got|in (?:it|thi|that|here)|vegan|vegetarian|halal)\b")
+_MAY_I = re.compile(r"\b(?:(?:can|may|should) (?:i|we) (?:have|eat)|(?:ok|okay|safe|fine) (?:for me|to eat)|safe)\b")
+
+
+def warnings(message: str, steps: Sequence[Step], meal: Meal | None, restrictions: Restrictions) -> list[str]:
+    """For each food in question that usually holds something that the person avoids or asks about."""
+    asked = _asked_about(message, steps)
+    names = [serving.food for serving in _servings(steps)] or _foods_in_question(message, asked)
+    about_the_meal = not names and (asked or read_restrictions([message]).allergy or _MAY_I.search(key(message)))
+    if meal and (about_the_meal or any(step.result is meal for step in steps)):
+        names += [item.name for item in meal.items]
+    said = (_warning(name, restrictions.tags | asked, restrictions) for name in names)
+    return list(dict.fromkeys(filter(None, said)))
+
+
+def notes(message: str, steps: Sequence[Step], restrictions: Restrictions) -> list[str]:
+    """What was assumed, what the suggestions now leave out, and that no food is ever called safe."""
+    stated, servings, said = read_restrictions([message]), _servings(steps), []
+    if servings and re.search(r"\d|\b(?:two|three|four|half)\b", message.lower()):
+        said.append("Those figures are for the serving shown, which may not be the amount that you gave.")
+    elif any(serving.is_assumed for serving in servings):
+        said.append("The serving size is my assumption.")
+    suggested = any(isinstance(step.result, Suggestions) for step in steps)
+    if (stated.tags or stated.foods) and (stated.allergy or suggested or not steps):
+        labels = {food.label for name in stated.foods if not tags_named(name) and (food := everyday(name))}
+        said.append(f"In this conversation, my suggestions leave out {_spoken(stated.tags | labels)}.")
+    elif stated.allergy:
+        said.append("I couldn't tell which food you react to, so I can't leave it out of my suggestions.")
+    about_food = any(step.result for step in steps) or foods_named(message) or _MAY_I.search(key(message))
+    if _asked_about(message, steps) or stated.allergy or (restrictions.allergy and about_food):
+        said.append(NO_GUARANTEE)
+    return said
+
+
+def _warning(name: str, tags: frozenset[str], restrictions: Restrictions) -> str | None:
+    food = everyday(name)
+    if food and food.tags & tags:
+        return f"Take care: {food.label} usually contains {_spoken(food.tags & tags)}."
+    if not food and allergens_named(name) & tags:
+        return f"Take care: by its name, {name} may contain {_spoken(allergens_named(name) & tags)}."
+    if restrictions.allergy and not tags_named(name) and restrictions.name_in(name):
+        return f"Take care: you told me that you avoid {food.label if food else 'something in ' + name}."
+    return None
+
+
+def _foods_in_question(message: str, asked: set[str]) -> list[str]:
+    """Without the allergen itself, in "I'm allergic to eggs" or "are there eggs in it?"."""
+    names = []
+    for clause in clauses(message):
+        stated = read_restrictions([clause])
+        for name in foods_named(clause):
+            is_the_allergen = name in ALLERGENS and (stated.tags or asked & allergens_named(name))
+            is_the_dislike = name in stated.foods and not stated.tags
+            names += [] if is_the_allergen or is_the_dislike else [name]
+    return names
+
+
+def _asked_about(message: str, steps: Sequence[Step]) -> set[str]:
+    """The tags in a question about what a food holds. "Can I have eggs?" and "how much iron in eggs?" are none."""
+    text = key(message)
+    if "allergen" in text.split():
+        return {tag for tags in ALLERGENS.values() for tag in tags}
+    if _MAY_I.search(text) or not _CONTENTS.search(text):
+        return set()
+    dishes = [name for name in foods_named(message) if name not in ALLERGENS]
+    for name in (*dishes, *(key(food) for step in steps if step.result for food in step.call.args.get("foods", ()))):
+        text = text.replace(name, "")
+    return tags_named(text)
+
+
+def _servings(steps: Sequence[Step]) -> list[Serving]:
+    return [serving for step in steps if isinstance(step.result, Lookup) for serving in step.result.servings]
+
+
+def _spoken(tags: Iterable[str]) -> str:
+    return listing(sorted({_SPOKEN.get(tag, tag) for tag in tags}))
