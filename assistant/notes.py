@@ -58,7 +58,7 @@ def notes(message: str, steps: Sequence[Step], restrictions: Restrictions) -> li
 def _warning(name: str, tags: frozenset[str], restrictions: Restrictions) -> str | None:
     food = everyday(name)
     if food and food.tags & tags:
-        return f"Take care: {food.label} usually contains {_spoken(food.tags & tags)}."
+        return f"Take care: you can expect {_spoken(food.tags & tags)} in {food.label}."
     if not food and allergens_named(name) & tags:
         return f"Take care: by its name, {name} may contain {_spoken(allergens_named(name) & tags)}."
     if restrictions.allergy and not tags_named(name) and restrictions.name_in(name):

@@ -30,4 +30,6 @@ def load_pretrained(architecture: Any, folder: Path, **options: Any) -> Any:
 
     logging.disable_progress_bar()
     logging.set_verbosity_error()  # loading one tower of a checkpoint would list every weight of the other
-    return architecture.from_pretrained(folder, dtype=dtype(), device_map=device(), local_files_only=True, **options)
+    return architecture.from_pretrained(
+        folder, device_map=device(), local_files_only=True, **{"dtype": dtype()} | options
+    )

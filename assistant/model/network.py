@@ -11,7 +11,9 @@ from typing import Any
 
 import torch
 from PIL import Image
-from torch import Tensor
+from safetensors import safe_open
+from torch import Tensor, nn
+from torch.nn.utils.parametrize import register_parametrization
 
 from platewise.assistant.model.renderer import Renderer
 from platewise.tools import hardware
@@ -27,7 +29,8 @@ def load_network(adapter: Path | None = None, four_bit: bool = False) -> Any:
     from transformers import AutoModelForImageTextToText, BitsAndBytesConfig
 
     _import_bitsandbytes()
-    options = {}
+    widen = hardware.dtype() == torch.float32 and not four_bit
+    options: dict[str, Any] = {"dtype": torch.bfloat16} if widen else {}
     if four_bit:
         options["quantization_config"] = BitsAndBytesConfig(
             load_in_4bit=True,
@@ -36,6 +39,8 @@ def load_network(adapter: Path | None = None, four_bit: bool = False) -> Any:
             llm_int8_skip_modules=["model.vision_model", "model.connector", "lm_head"],
         )
     network = hardware.load_pretrained(AutoModelForImageTextToText, CHAT_MODEL.fetch(), **options)
+    if widen:
+        _widen(network)
     if adapter is None:
         return network
     from peft import PeftModel
@@ -44,6 +49,25 @@ def load_network(adapter: Path | None = None, four_bit: bool = False) -> Any:
     adapted = PeftModel.from_pretrained(network, adapter, strict_adapter_check="error")
     # Merging into 4-bit weights would round most of the adapter away.
     return (adapted.get_base_model() if four_bit else adapted.merge_and_unload()).eval()
+
+
+class _AsFloat(nn.Module):
+    def forward(self, weight: Tensor) -> Tensor:
+        return weight.float()
+
+
+def _widen(network: Any) -> None:
+    """From the file's bfloat16 to float32, in less memory than loading as float32 takes."""
+    # The vision layers run once for a photo, so they can afford to widen their weights each time.
+    narrow = [layer for layer in network.model.vision_model.modules() if isinstance(layer, nn.Linear)]
+    kept = {layer.weight for layer in narrow} | {network.get_input_embeddings().weight}
+    for name, parameter in network.named_parameters():
+        # Opened for each tensor, because every page that has been read stays in memory while the file is open.
+        with safe_open(CHAT_MODEL.fetch() / "model.safetensors", "pt") as file:
+            dtype = parameter.dtype if parameter in kept else torch.float32
+            parameter.data = file.get_tensor(name).to(parameter.device, dtype, copy=True)
+    for layer in narrow:
+        register_parametrization(layer, "weight", _AsFloat(), unsafe=True)
 
 
 @cache
@@ -87,7 +111,7 @@ def photo_vectors(network: Any, photo: str) -> Tensor:
 
 def input_vectors(network: Any, ids: Tensor, photos: list[Tensor]) -> Tensor:
     """Token embeddings, with the photos' vectors in place of their placeholders."""
-    vectors: Tensor = network.get_input_embeddings()(ids)
+    vectors: Tensor = network.get_input_embeddings()(ids).to(network.dtype)
     if photos:
         vectors[ids == network.config.image_token_id] = torch.cat(photos).to(vectors)
     return vectors

@@ -108,7 +108,7 @@ def test_an_allergy_shapes_later_suggestions_and_warnings_come_first(scripted):
     assistant = Assistant(model=scripted("Noted.", lookup, quote))
     assert "leave out peanut" in assistant.chat("I have a peanut allergy").reply
     reply = assistant.chat("what about pad thai?").reply
-    assert reply.startswith("Take care: pad thai usually contains peanut.")
+    assert reply.startswith("Take care: you can expect peanut in pad thai.")
     assert reply.endswith(NO_GUARANTEE)
 
 

@@ -21,17 +21,17 @@ def said(earlier, message, looked_up=None):
 @pytest.mark.parametrize(
     ("earlier", "message", "looked_up", "warning"),
     [
-        ("", "I'm allergic to peanuts, is pad thai ok?", None, "pad thai usually contains peanut."),
-        ("", "allergic to peanuts is pad thai ok", None, "pad thai usually contains peanut."),
-        ("", "I have a peanut allergy", None, "pad thai usually contains peanut."),
-        ("peanut allergy", "can I eat this?", None, "pad thai usually contains peanut."),
-        ("peanut allergy", "can I have peanut butter?", None, "peanut butter usually contains peanut."),
-        ("milk allergy", "can I have cheese?", None, "usually contains milk."),
+        ("", "I'm allergic to peanuts, is pad thai ok?", None, "expect peanut in pad thai."),
+        ("", "allergic to peanuts is pad thai ok", None, "expect peanut in pad thai."),
+        ("", "I have a peanut allergy", None, "expect peanut in pad thai."),
+        ("peanut allergy", "can I eat this?", None, "expect peanut in pad thai."),
+        ("peanut allergy", "can I have peanut butter?", None, "expect peanut in peanut butter."),
+        ("milk allergy", "can I have cheese?", None, "expect milk in cheddar cheese."),
         ("peanut allergy", "calories in peanut sauce", "peanut sauce", "may contain peanut."),
         ("allergic to strawberries", "sugar in strawberries", "strawberries", "you avoid strawberries."),
-        ("", "are there eggs in this?", None, "pad thai usually contains egg."),
-        ("", "is it vegan?", None, "pad thai usually contains animal products."),
-        ("", "what allergens are in hummus?", None, "hummus usually contains sesame."),
+        ("", "are there eggs in this?", None, "expect egg in pad thai."),
+        ("", "is it vegan?", None, "expect animal products in pad thai."),
+        ("", "what allergens are in hummus?", None, "expect sesame in hummus."),
     ],
 )
 def test_a_warning_is_given_and_nothing_is_guaranteed(earlier, message, looked_up, warning):

@@ -15,7 +15,7 @@ from platewise.tools.progress import shown_by
 
 @pytest.fixture(scope="module")
 def records():
-    return read_records(STARTER)
+    return list(read_records(STARTER))
 
 
 def test_the_starter_has_generic_foods_with_portions_and_20000_distinct_products(records):

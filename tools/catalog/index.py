@@ -7,7 +7,7 @@ and never written to again.
 import hashlib
 import shutil
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
@@ -102,16 +102,15 @@ def _chroma(folder: Path) -> Any:
 
 
 def _build(source: Path, folder: Path) -> None:
-    records = read_records(source)
     draft = folder.with_name("draft")
     shutil.rmtree(draft, ignore_errors=True)  # what an interrupted build left
     draft.mkdir()
-    _write_records(records, draft)
-    _write_vectors(records, read_vectors(source), draft)
+    _write_records(read_records(source), draft)
+    _write_vectors(read_vectors(source), draft)
     draft.rename(folder)
 
 
-def _write_records(records: Sequence[Record], folder: Path) -> None:
+def _write_records(records: Iterable[Record], folder: Path) -> None:
     with closing(sqlite3.connect(folder / "records.sqlite")) as database, database:
         database.executescript(
             """
@@ -130,15 +129,14 @@ def _write_records(records: Sequence[Record], folder: Path) -> None:
             database.execute("INSERT INTO names (rowid, words) VALUES (?, ?)", (row, key(record.name)))
 
 
-def _write_vectors(records: Sequence[Record], vectors: np.ndarray, folder: Path) -> None:
+def _write_vectors(vectors: np.ndarray, folder: Path) -> None:
     done = 0
-    with closing(_chroma(folder)) as client:
+    with closing(_chroma(folder)) as client, closing(sqlite3.connect(folder / "records.sqlite")) as database:
         for name in _SHELVES:
             graph = {"space": "ip", "ef_construction": 48, "ef_search": 128}
             shelf = client.create_collection(name, configuration={"hnsw": graph}, embedding_function=None)
-            members = [row for row, record in enumerate(records) if (record.kind == "branded") == (name == "branded")]
-            for start in range(0, len(members), _BATCH):
-                batch = members[start : start + _BATCH]
-                shelf.add([records[row].id for row in batch], vectors[batch])
+            members = database.execute("SELECT row, id FROM records WHERE (kind = 'branded') = ?", [name == "branded"])
+            while batch := members.fetchmany(_BATCH):
+                shelf.add([record_id for _, record_id in batch], vectors[[row for row, _ in batch]])
                 done += len(batch)
-                report("Indexing the food catalog (first use only)", done / len(records))
+                report("Indexing the food catalog (first use only)", done / len(vectors))

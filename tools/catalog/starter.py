@@ -4,7 +4,7 @@ The vectors ship too because embedding every name takes an older laptop well ove
 """
 
 import lzma
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -22,9 +22,9 @@ _STEP = 0.03  # rounding to this moves a cosine by about 0.01, and lets a number
 _BATCH = 2048
 
 
-def read_records(folder: Path) -> list[Record]:
+def read_records(folder: Path) -> Iterator[Record]:
     with lzma.open(folder / RECORDS) as lines:
-        return [Record.model_validate_json(line) for line in lines]
+        yield from map(Record.model_validate_json, lines)
 
 
 def read_vectors(folder: Path) -> np.ndarray:
