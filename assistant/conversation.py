@@ -119,7 +119,7 @@ class Assistant:
                 "steps": tuple(reply.steps),
                 "warnings": tuple(warnings),
                 "reply": " ".join(reply.sentences),
-                "notes": tuple(notes.notes(text, reply.steps, context.restrictions)),
+                "notes": tuple(notes.notes(text, reply.steps, context.restrictions, warned=bool(warnings))),
                 "written_by": "fallback" if reply.fault else "model",
             }
         )

@@ -36,7 +36,7 @@ def warnings(message: str, steps: Sequence[Step], meal: Meal | None, restriction
     return list(dict.fromkeys(filter(None, said)))
 
 
-def notes(message: str, steps: Sequence[Step], restrictions: Restrictions) -> list[str]:
+def notes(message: str, steps: Sequence[Step], restrictions: Restrictions, *, warned: bool) -> list[str]:
     """What was assumed, what the suggestions now leave out, and that no food is ever called safe."""
     stated, servings, said = read_restrictions([message]), _servings(steps), []
     if servings and re.search(r"\d|\b(?:two|three|four|half)\b", message.lower()):
@@ -49,8 +49,11 @@ def notes(message: str, steps: Sequence[Step], restrictions: Restrictions) -> li
         said.append(f"In this conversation, my suggestions leave out {_spoken(stated.tags | labels)}.")
     elif stated.allergy:
         said.append("I couldn't tell which food you react to, so I can't leave it out of my suggestions.")
-    about_food = any(step.result for step in steps) or foods_named(message) or _MAY_I.search(key(message))
-    if _asked_about(message, steps) or stated.allergy or (restrictions.allergy and about_food):
+    # Not after a bare figure, where it would soon go unread.
+    results = [step.result for step in steps if step.result and step.result.sources]
+    advises = any(result.kind in ("meal", "assessment", "suggestions") for result in results)
+    may_eat = warned or advises or _MAY_I.search(key(message)) or (not steps and foods_named(message))
+    if _asked_about(message, steps) or stated.allergy or (restrictions.allergy and may_eat):
         said.append(NO_GUARANTEE)
     return said
 

@@ -15,7 +15,8 @@ def said(earlier, message, looked_up=None):
     call = ToolCall(name="search_foods", args={"foods": [looked_up], "nutrient": "all"})
     steps = [Step.run(call, Context())] if looked_up else []
     restrictions = read_restrictions([earlier, message])
-    return " ".join(warnings(message, steps, meal, restrictions)), " ".join(notes(message, steps, restrictions))
+    before = warnings(message, steps, meal, restrictions)
+    return " ".join(before), " ".join(notes(message, steps, restrictions, warned=bool(before)))
 
 
 @pytest.mark.parametrize(
