@@ -13,7 +13,7 @@ _MAX_FOODS = 4
 _CROP = 0.55
 _SAME_FOOD = 0.3  # names more alike than this are two guesses at one food
 _SEEN = 0.5  # how sure a corner must be of a further food
-_RANGE = (0.6, 2.0)  # of the estimate; see docs/figures.md
+_RANGE = (0.5, 2.5)  # of the estimate; see docs/figures.md
 _RANGE_MARGIN = {"kcal": 20, "g": 3}  # an estimate of nothing is not certain either
 
 
