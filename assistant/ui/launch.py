@@ -1,5 +1,6 @@
 """Starts the app, overriding each Streamlit default that would open it to others or phone home."""
 
+from functools import cache
 from pathlib import Path
 
 from platewise.tools.photo.images import MAX_MEGABYTES
@@ -23,7 +24,7 @@ def stay_offline() -> None:
     """Before it turns away another site's page, Streamlit would ask a web service for this machine's address."""
     from streamlit import net_util
 
-    net_util.get_external_ip = lambda: None
+    net_util.get_external_ip = cache(lambda: None)
 
 
 def launch(port: int | None) -> None:
