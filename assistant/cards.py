@@ -6,6 +6,8 @@ from platewise.tools.catalog.records import Source
 from platewise.tools.meals.meal import Meal
 from platewise.tools.nutrients import MACROS, MEASURES, Nutrient, Nutrients, number, quantity, word
 
+_ORIGINS = {"off": "Open Food Facts records", "own": "Your foods", "stated": "No record"}
+
 
 def amount(nutrients: Nutrients, nutrient: Nutrient) -> str:
     value = nutrients.of(nutrient)
@@ -14,6 +16,16 @@ def amount(nutrients: Nutrients, nutrient: Nutrient) -> str:
 
 def macros(nutrients: Nutrients) -> dict[str, str]:
     return {word(nutrient).capitalize(): amount(nutrients, nutrient) for nutrient in MACROS}
+
+
+def totals(meal: Meal) -> dict[str, str]:
+    """Where an item's value is unknown, the others' sum is a floor."""
+    floors = macros(meal.at_least)
+    return {name: text if text == floors[name] else f"at least {floors[name]}" for name, text in macros(meal.total).items()}
+
+
+def unmatched(meal: Meal) -> str:
+    return f"Not counted, as no record matches: {'; '.join(meal.unmatched)}."
 
 
 def ranges(meal: Meal) -> dict[str, str]:
@@ -39,4 +51,8 @@ def assumptions(meal: Meal) -> str:
 
 
 def citations(sources: Sequence[Source]) -> str:
-    return "USDA records: " + "; ".join(f"{source.name} ({source.id})" for source in sources)
+    origins: dict[str, list[str]] = {}
+    for source in dict.fromkeys(sources):
+        origin = _ORIGINS.get(source.id.partition(":")[0], "USDA records")
+        origins.setdefault(origin, []).append(source.name if source.id == "stated" else f"{source.name} ({source.id})")
+    return ". ".join(f"{origin}: {'; '.join(names)}" for origin, names in origins.items())

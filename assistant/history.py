@@ -19,7 +19,7 @@ def context_after(exchanges: Sequence[Exchange], message: str = "") -> Context:
     context = Context(restrictions=read_restrictions([*(exchange.text for exchange in exchanges), message]))
     for exchange in exchanges:
         for step in exchange.steps:
-            context.note(step.result)
+            context.note(step.result, step.call.args)
     return context
 
 

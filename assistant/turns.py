@@ -24,6 +24,12 @@ class Step(Frozen):
     text: str  # what the model is shown: the result's lines, or why there is no result
     result: Result | None = None
 
+    @property
+    def new_meal(self) -> Meal | None:
+        """The meal, if this step estimated or changed it."""
+        is_new = self.call.name != "describe_meal"
+        return self.result if is_new and isinstance(self.result, Meal) and self.result.is_food else None
+
     @classmethod
     def of(cls, call: ToolCall, result: Result) -> "Step":
         return cls(call=call, text="\n".join(result.lines()), result=result)

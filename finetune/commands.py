@@ -50,6 +50,21 @@ def train_photo(
     print_json({"dishes": len(dishes), "weights": out})
 
 
+@train.command("meals")
+def train_meals(usda: Folder, snapme: File, out: Path = _RUNS) -> None:
+    """Train the food ranker and the portion model. Import the folder of USDA tables first."""
+    from platewise.finetune.meals.portions import train_portions
+    from platewise.finetune.meals.ranker import train_ranker
+    from platewise.finetune.meals.snapme import read_reports
+    from platewise.tools.catalog.index import catalog
+
+    foods = catalog().generics
+    reports = read_reports(snapme, usda, foods)
+    out.mkdir(parents=True, exist_ok=True)
+    print_json({"ranker": train_ranker(foods, reports, out / "ranker.safetensors")})
+    print_json({"portions": train_portions(foods, reports, out / "portions.safetensors")})
+
+
 @train.command("dialogues")
 def train_dialogues(photos: Folder, count: Count = 1000, seed: int = 0, out: Path = _RUNS / "dialogues.jsonl") -> None:
     """Generate training dialogues about the JPEG photos in a folder."""
@@ -72,7 +87,7 @@ def train_chat(
 
     network = load_network(four_bit=four_bit)
     examples = lora.read_examples(dialogues, load_renderer(network))
-    print_json({"adapter": lora.train(network, examples, lora.Recipe(rank=rank, epochs=epochs), run)})
+    print_json({"adapter": lora.train(network, examples, lora.tools_called(dialogues), lora.Recipe(rank=rank, epochs=epochs), run)})
 
 
 @train.command("safety")
@@ -95,6 +110,35 @@ def evaluate_photo(folder: Folder, encoder: Encoder = PHOTO_ENCODER.identity, ca
     else:
         dishes = read_dishes(folder)
         print_json(cross_validate(dishes, prepare(dishes, encoder, cache)))
+
+
+@evaluate.command("meals")
+def evaluate_meals(
+    nutribench: Annotated[Path | None, typer.Argument(exists=True, help="Its folder, or its labels.csv.")] = None,
+    development: Annotated[bool, typer.Option("--development", help="Score the half that isn't held out.")] = False,
+) -> None:
+    """Score typed meals on NutriBench and on short, sloppy messages, with the current catalog."""
+    from platewise.finetune.meals.evaluate import score_messages, score_nutribench
+
+    if nutribench:
+        print_json(score_nutribench(nutribench / "labels.csv" if nutribench.is_dir() else nutribench, development=development))
+    print_json(score_messages(_DATA / ("dev_meals.jsonl" if development else "test_meals.jsonl")))
+
+
+@evaluate.command("search")
+def evaluate_search(count: Count = 500) -> None:
+    """Score how often a product is found by its brand and name."""
+    from platewise.finetune.meals.evaluate import score_product_search
+
+    print_json(score_product_search(count))
+
+
+@evaluate.command("tags")
+def evaluate_tags() -> None:
+    """Check the allergen and diet tags that names give against FNDDS's recipes."""
+    from platewise.finetune.catalog.tags import score_tags
+
+    print_json(score_tags())
 
 
 @evaluate.command("chat")
@@ -125,3 +169,19 @@ def bench_start(photo: Photo) -> None:
     from platewise.finetune.benchmark import time_first_start
 
     print_json(time_first_start(photo))
+
+
+@bench.command("import")
+def bench_import(path: Annotated[Path, typer.Argument(exists=True)]) -> None:
+    """Time `platewise catalog import` into an empty home, and its peak memory. Linux only."""
+    from platewise.finetune.catalog.benchmark import time_import
+
+    print_json(time_import(path))
+
+
+@bench.command("catalog")
+def bench_catalog() -> None:
+    """Time warm searches and typed meals on the current catalog. Unix only."""
+    from platewise.finetune.catalog.benchmark import time_lookups
+
+    print_json(time_lookups(_DATA / "test_meals.jsonl"))

@@ -9,10 +9,14 @@ if TYPE_CHECKING:
     from platewise.tools.advice.changes import Suggestions, suggest_foods
     from platewise.tools.advice.lookup import Lookup, look_up
     from platewise.tools.advice.restrictions import Restrictions
+    from platewise.tools.catalog.filters import Filters
+    from platewise.tools.catalog.importing import import_foods, remove_foods
     from platewise.tools.catalog.records import Record, Source
-    from platewise.tools.catalog.search import search
+    from platewise.tools.catalog.search import find_barcode, search
     from platewise.tools.errors import PlatewiseError
+    from platewise.tools.meals.edits import add_foods, remove_item, replace_item, scale_meal, set_grams
     from platewise.tools.meals.meal import Meal, MealItem
+    from platewise.tools.meals.typed import estimate_meal
     from platewise.tools.nutrients import Nutrients
     from platewise.tools.photo.estimate import estimate_photo
 
@@ -29,6 +33,16 @@ __all__ = [
     "Source",
     "Suggestions",
     "assess_meal",
+    "Filters",
+    "import_foods",
+    "remove_foods",
+    "find_barcode",
+    "add_foods",
+    "remove_item",
+    "replace_item",
+    "scale_meal",
+    "set_grams",
+    "estimate_meal",
     "break_down",
     "estimate_photo",
     "look_up",
@@ -38,8 +52,9 @@ __all__ = [
 
 # Imported on first use, the light ones first, so that a search never waits for torch.
 _MODULES = (
-    *("errors", "nutrients", "catalog.records", "catalog.search", "meals.meal", "advice.restrictions"),
-    *("advice.lookup", "advice.changes", "advice.breakdown", "advice.assessment", "photo.estimate"),
+    *("errors", "nutrients", "catalog.records", "catalog.search", "meals.meal", "meals.edits"),
+    *("advice.lookup", "advice.changes", "advice.breakdown", "advice.assessment"),
+    *("advice.restrictions", "catalog.importing", "photo.estimate"),
 )
 
 

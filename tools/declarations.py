@@ -12,7 +12,9 @@ from platewise.tools.advice.changes import Direction, Suggestions, suggest_foods
 from platewise.tools.advice.lookup import Lookup, look_up
 from platewise.tools.advice.restrictions import Restrictions
 from platewise.tools.errors import PlatewiseError, explain
+from platewise.tools.meals import edits
 from platewise.tools.meals.meal import Meal
+from platewise.tools.meals.typed import MAX_MEAL_CHARACTERS, estimate_meal
 from platewise.tools.nutrients import Frozen, Nutrient
 
 Result = Annotated[Meal | Breakdown | Assessment | Suggestions | Lookup, Field(discriminator="kind")]
@@ -26,9 +28,14 @@ class Context:
     meal: Meal | None = None
     restrictions: Restrictions = field(default_factory=Restrictions)
     offered: set[tuple[Nutrient, str]] = field(default_factory=set)  # record ids suggested so far, and what for
+    earlier: list[Meal] = field(default_factory=list)  # the meals before this one, for undo
 
-    def note(self, result: Result | None) -> None:
+    def note(self, result: Result | None, arguments: dict[str, Any] | None = None) -> None:
         if isinstance(result, Meal) and result.is_food:
+            if arguments and arguments.get("action") == "undo":
+                self.earlier.pop()
+            elif self.meal and self.meal != result:
+                self.earlier.append(self.meal)
             self.meal, self.offered = result, set()
         elif isinstance(result, Suggestions):
             self.offered |= {(result.nutrient, source.id) for source in result.sources}
@@ -59,12 +66,23 @@ class Tool(Generic[A]):
         except ValidationError as error:
             raise PlatewiseError(f"The call to {self.name} is wrong. {explain(error)}") from error
         result = self.function(checked, context)
-        context.note(result)
+        context.note(result, arguments)
         return result
 
 
 class PhotoArguments(Arguments):
     path: str = Field(description="A photo file on this machine")
+
+
+class MealArguments(Arguments):
+    text: str = Field(min_length=1, max_length=MAX_MEAL_CHARACTERS, description="The foods and amounts, as typed")
+
+
+class EditArguments(Arguments):
+    action: Literal["scale", "set_grams", "add", "remove", "replace", "undo"]
+    item: str = Field("", max_length=100, description="Which item, by name. To scale the whole meal, leave it out.")
+    number: float | None = Field(None, gt=0, description="The factor for scale, or the grams for set_grams")
+    text: str = Field("", max_length=MAX_MEAL_CHARACTERS, description="The food to add, or to put in the item's place")
 
 
 class DescribeArguments(Arguments):
@@ -89,6 +107,32 @@ def _estimate(arguments: PhotoArguments, context: Context) -> Meal:
     from platewise.tools.photo.estimate import estimate_photo
 
     return estimate_photo(arguments.path)
+
+
+def _typed(arguments: MealArguments, context: Context) -> Meal:
+    return estimate_meal(arguments.text)
+
+
+def _edit(arguments: EditArguments, context: Context) -> Meal:
+    meal, item, number = context.current_meal(), arguments.item, arguments.number
+    match arguments.action:
+        case "scale" | "set_grams" if number is None:
+            raise PlatewiseError(f"{arguments.action} needs a number.")
+        case "scale" if number:
+            return edits.scale_meal(meal, number, item or None)
+        case "set_grams" if number:
+            return edits.set_grams(meal, item, number)
+        case "add":
+            return edits.add_foods(meal, arguments.text)
+        case "remove" if len(meal.items) == 1:
+            raise PlatewiseError("That is the meal's only item. Replace it, or start another meal.")
+        case "remove":
+            return edits.remove_item(meal, item)
+        case "replace":
+            return edits.replace_item(meal, item, arguments.text)
+    if not context.earlier:
+        raise PlatewiseError("There is no change to undo.")
+    return context.earlier[-1]
 
 
 def _describe(arguments: DescribeArguments, context: Context) -> Meal | Breakdown:
@@ -118,6 +162,8 @@ ESTIMATE_PHOTO = Tool(
 )
 _ALL: list[Tool[Any]] = [
     ESTIMATE_PHOTO,
+    Tool("estimate_meal", "Total the foods in a typed meal, and make it the current meal.", MealArguments, _typed),
+    Tool("edit_meal", "Change the current meal, or undo the last change.", EditArguments, _edit),
     Tool("describe_meal", "The current meal's figures, or one nutrient's in detail.", DescribeArguments, _describe),
     Tool("assess_meal", "Judge how the current meal suits a goal.", AssessArguments, _assess),
     Tool("suggest_foods", "What to add, halve or swap for more or less of a nutrient.", SuggestArguments, _suggest),

@@ -18,6 +18,7 @@ class Settings(BaseSettings):
     photo_weights: Path | None = None
     dtype: Literal["auto", "bfloat16", "float32"] = "auto"
     four_bit: bool = False
+    usda_url: str = "https://fdc.nal.usda.gov/fdc-datasets"  # or a mirror of it
 
     def __init__(self) -> None:
         try:

@@ -17,7 +17,7 @@ from platewise.assistant.cli.tables import meal_table
 from platewise.assistant.conversation import Assistant, Event
 from platewise.assistant.startup import load_everything
 from platewise.assistant.store.conversations import Conversations
-from platewise.assistant.turns import PHOTO_CALL, Step, Turn
+from platewise.assistant.turns import Step, Turn
 from platewise.tools.errors import PlatewiseError, explain
 from platewise.tools.meals.meal import Meal
 
@@ -85,7 +85,7 @@ def _assistant(resume: bool, adapter: str | None) -> Assistant:
 def _show(events: Iterator[Event]) -> None:
     for event in events:
         match event:
-            case Step(call=call, result=Meal(is_food=True) as meal) if call == PHOTO_CALL:
+            case Step(new_meal=Meal() as meal):
                 out.print(meal_table(meal))
             case str():
                 out.print(event)

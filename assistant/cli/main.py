@@ -5,20 +5,20 @@ from typing import Annotated
 
 import typer
 
+from platewise.assistant.cli import catalog
+from platewise.assistant.cli.options import Json
 from platewise.tools.errors import PlatewiseError
 
 app = typer.Typer(
     add_completion=False, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
 )
-catalog_app = typer.Typer(help="The food catalog.", no_args_is_help=True)
 
 Port = Annotated[int | None, typer.Option(min=1, max=65535, help="Default: the first free port from 8501.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines, one line for each input.")]
 
 
 @app.callback(invoke_without_command=True)
 def platewise(context: typer.Context, port: Port = None) -> None:
-    """Calories, nutrients and advice from a photo of a meal. With no command, opens the app."""
+    """Calories, nutrients and advice from a photo or a sentence. With no command, opens the app."""
     context.obj = port
     if context.invoked_subcommand is None:
         open_app(context)
@@ -62,33 +62,44 @@ def photo(files: Annotated[list[str], typer.Argument(metavar="FILE...")], as_jso
 
 
 @app.command()
+def meal(
+    text: Annotated[list[str] | None, typer.Argument(metavar="TEXT", show_default=False)] = None,
+    file: Annotated[str | None, typer.Option(help="A text file with a meal on each line, or - for standard input.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Estimate a typed meal, such as "2 eggs and toast w butter". Nothing is stored."""
+    from platewise.assistant.cli.output import answer_each, read_lines
+    from platewise.assistant.cli.tables import meal_table
+    from platewise.tools.meals.typed import estimate_meal
+
+    if bool(text) == bool(file):
+        raise PlatewiseError("Give either a meal, or --file and a file of meals.")
+    answer_each(read_lines(file) if file else [" ".join(text or ())], estimate_meal, None if as_json else meal_table)
+
+
+@app.command()
 def search(
-    query: Annotated[list[str], typer.Argument(metavar="QUERY")],
+    query: Annotated[list[str] | None, typer.Argument(metavar="QUERY", help="A name, a brand or a barcode.")] = None,
     limit: Annotated[int, typer.Option(min=1, max=100, help="How many records to show.")] = 10,
+    brand: Annotated[str | None, typer.Option(help="Only this brand.")] = None,
+    category: Annotated[str | None, typer.Option(help="Only categories with these words.")] = None,
+    without: Annotated[list[str] | None, typer.Option(help="An allergen, or meat, pork or animal.")] = None,
+    at_least: Annotated[list[str] | None, typer.Option("--min", metavar="NUTRIENT=N", help="Per 100 g or ml.")] = None,
+    at_most: Annotated[list[str] | None, typer.Option("--max", metavar="NUTRIENT=N", help="As in sugar=5.")] = None,
     as_json: Json = False,
 ) -> None:
     """Find foods in the catalog."""
     from platewise import tools
+    from platewise.assistant.cli.filters import read_filters
     from platewise.assistant.cli.output import answer_each
     from platewise.assistant.cli.tables import records_table
 
+    filters = read_filters(brand, category, without or [], at_least or [], at_most or [])
     answer_each(
-        [" ".join(query)], lambda text: {"results": tools.search(text, limit)}, None if as_json else records_table
+        [" ".join(query or ())],
+        lambda text: {"results": tools.search(text, limit, filters)},
+        None if as_json else records_table,
     )
-
-
-@catalog_app.command()
-def status(as_json: Json = False) -> None:
-    """Show what the catalog holds, and where."""
-    from platewise.assistant.cli.output import answer_each
-    from platewise.assistant.cli.tables import status_table
-    from platewise.tools.catalog.search import catalog
-
-    def describe(_: str) -> dict[str, object]:
-        counts = catalog().counts()
-        return {"records": sum(counts.values()), **counts, "folder": str(catalog().folder)}
-
-    answer_each(["catalog"], describe, None if as_json else status_table)
 
 
 def _finetune(context: typer.Context) -> None:
@@ -99,7 +110,7 @@ def _finetune(context: typer.Context) -> None:
         GROUPS[str(context.info_name)](context.args, prog_name=context.command_path)
 
 
-app.add_typer(catalog_app, name="catalog")
+app.add_typer(catalog.app, name="catalog")
 for _name, _help in {
     "train": "Build the catalog and the dialogues, and train the models.",
     "eval": "Measure the models' accuracy.",

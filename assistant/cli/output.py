@@ -1,5 +1,6 @@
 """Results go to standard output, and everything else to standard error."""
 
+import io
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from rich.progress import Progress
 
 from platewise.tools.errors import PlatewiseError
 from platewise.tools.progress import shown_by
+from platewise.tools.text import read_text
 
 R = TypeVar("R")
 
@@ -20,7 +22,7 @@ err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 
 def answer_each(
-    inputs: Iterable[str], answer: Callable[[str], R], table: Callable[[R, str], RenderableType] | None
+    inputs: Iterable[str], answer: Callable[[str], R], table: Callable[[R, str], RenderableType] | None, *, stop_at_error: bool = False
 ) -> None:
     """A table for each input, or else a line of JSON. A bad input doesn't stop the rest, but the status is then 1."""
     failed = False
@@ -31,10 +33,24 @@ def answer_each(
         except PlatewiseError as error:
             failed = True
             show_error(f"{one}: {error}" if table and one.strip() and len(one) < 200 else str(error), as_json=not table)
+            if stop_at_error:
+                break
         else:
             out.print(table(result, one)) if table else print_json(result)
     if failed:
         raise typer.Exit(1)
+
+
+def read_lines(file: str) -> list[str]:
+    """The lines that aren't blank. "-" is standard input."""
+    try:
+        with typer.open_file(file, "rb") as stream:
+            text = read_text(stream)
+    except OSError as error:
+        raise PlatewiseError(f"Can't read {file} ({error.strerror}).") from error
+    if not (lines := [line.strip() for line in io.StringIO(text, newline=None) if line.strip()]):
+        raise PlatewiseError(f"{file} holds no text.")
+    return lines
 
 
 def print_json(result: object) -> None:
@@ -62,7 +78,7 @@ def progress_bars() -> Iterator[None]:
             bars.update(task, completed=share)
             bars.start() if share < 1 else bars.stop()
         elif (step, int(share * 10)) != last:
-            err.print(f"{step}: {share:.0%}")
+            err.print(f"{step}: {share:.0%}", soft_wrap=True)
         last = (step, int(share * 10))
 
     try:

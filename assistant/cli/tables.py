@@ -1,6 +1,7 @@
 """Results as tables for the terminal."""
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -9,19 +10,24 @@ from rich.text import Text
 
 from platewise.assistant import cards
 from platewise.tools.catalog.records import Record
-from platewise.tools.meals.meal import NO_FOOD, Meal
+from platewise.tools.meals.meal import Meal
 from platewise.tools.nutrients import number
+
+if TYPE_CHECKING:
+    from platewise.tools.catalog.importing import Imported
 
 
 def meal_table(meal: Meal, title: str = "") -> RenderableType:
     if not meal.is_food:
-        return Text(f"{title}: {NO_FOOD}" if title else NO_FOOD)
+        return Text(" ".join([*([f"{title}:"] if title and not meal.unmatched else []), *meal.lines()]))
     weight = f"{number(sum(item.grams for item in meal.items))} g"
-    total = {"Food": "Total", "Weight": weight, **cards.macros(meal.total)}
-    table = _table([*cards.rows(meal), total, {"Food": "Likely range", "Weight": "", **cards.ranges(meal)}], title)
-    table.rows[-3].end_section, table.rows[-2].style = True, "bold"
+    total = {"Food": "Total", "Weight": weight, **cards.totals(meal)}
+    ranges = [{"Food": "Likely range", "Weight": "", **cards.ranges(meal)}] if meal.range else []
+    table = _table([*cards.rows(meal), total, *ranges], title)
+    table.rows[len(meal.items) - 1].end_section, table.rows[len(meal.items)].style = True, "bold"
+    missing = [Text(cards.unmatched(meal), style="yellow")] if meal.unmatched else []
     sources = [cards.citations(meal.sources)] if title else []  # in a chat, they follow the reply
-    return Group(table, Text("\n".join([cards.assumptions(meal), *sources]), style="dim"))
+    return Group(table, *missing, Text("\n".join(filter(None, [cards.assumptions(meal), *sources])), style="dim"))
 
 
 def records_table(found: Mapping[str, Sequence[Record]], query: str) -> RenderableType:
@@ -29,14 +35,23 @@ def records_table(found: Mapping[str, Sequence[Record]], query: str) -> Renderab
         return Text(f"No food matches {query}. Try a plainer name.")
     return _table(
         [
-            {"Food": record.name, "Per": f"100 {record.unit}", **cards.macros(record.nutrients), "Record": record.id}
+            {"Food": record.title, "Per": f"100 {record.unit}", **cards.macros(record.nutrients), "Record": record.id}
             for record in found["results"]
         ]
     )
 
 
 def status_table(status: Mapping[str, object], _: str) -> RenderableType:
-    return Text("\n".join(f"{name:<10} {value}" for name, value in status.items()))
+    lines = ((name, one) for name, value in status.items() for one in (value if isinstance(value, list) else [value]))
+    return Text("\n".join(f"{name:<10} {value}" for name, value in lines))
+
+
+def import_table(imported: "Imported", title: str) -> RenderableType:
+    lines = [f"{title}: added {imported.generic:,} foods and {imported.products:,} products."]
+    for skips in imported.skipped:
+        examples = f" For example: {'; '.join(skips.examples)}" if skips.examples else ""
+        lines.append(f"  Left out {skips.count:,}: {skips.reason}.{examples}")
+    return Text("\n".join(lines))
 
 
 def _table(rows: Sequence[Mapping[str, str]], title: str = "") -> Table:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from platewise.assistant import cards
 from platewise.assistant.conversation import Event
-from platewise.assistant.turns import PHOTO_CALL, Step, Turn
+from platewise.assistant.turns import Step, Turn
 from platewise.tools.meals.meal import Meal
 
 USER_ICON = ":material/person:"
@@ -33,7 +33,7 @@ def show_answer(events: Iterable[Event]) -> None:
     sentences: list[str] = []
     for event in events:
         match event:
-            case Step(call=call, result=Meal(is_food=True) as meal) if call == PHOTO_CALL:
+            case Step(new_meal=Meal() as meal):
                 with card:
                     _show_meal(meal)
             case str():
@@ -49,10 +49,12 @@ def _show_meal(meal: Meal) -> None:
     with st.container(border=True):
         ranges = cards.ranges(meal)
         with st.container(horizontal=True):
-            for name, amount in cards.macros(meal.total).items():
+            for name, amount in cards.totals(meal).items():
                 with st.container(gap=None):
                     st.metric(name, amount)
                     st.caption(f"likely {ranges[name]}" if ranges[name] else "")
         rows = [{heading: plain(cell) for heading, cell in row.items()} for row in cards.rows(meal)]
         st.table(rows, border="horizontal", hide_index=True)
+        if meal.unmatched:
+            st.warning(plain(cards.unmatched(meal)))
         st.caption(plain(cards.assumptions(meal)))

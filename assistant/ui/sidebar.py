@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from platewise.assistant.store.conversations import Conversations
+from platewise.assistant.ui.catalog import show_catalog
 from platewise.assistant.ui.messages import plain
 
 PARAMETER = "conversation"
@@ -36,4 +37,5 @@ def show_sidebar(store: Conversations, *, busy: bool) -> None:
             if button("delete", "Delete it and its photos for good"):
                 store.delete(st.query_params.pop(PARAMETER))
                 st.rerun()
+    show_catalog(busy=busy)
     st.caption("Your photos and messages stay on this machine. The figures are estimates, not medical advice.")

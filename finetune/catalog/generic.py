@@ -11,7 +11,7 @@ import pandas as pd
 
 from platewise.finetune.catalog import sources
 from platewise.tools.catalog.embedding import embed
-from platewise.tools.catalog.everyday import everyday_foods
+from platewise.tools.catalog.everyday import usual_portions
 from platewise.tools.catalog.records import Portion, Record
 
 _NEIGHBOURS = 5
@@ -66,7 +66,7 @@ def _reference(folder: Path) -> list[Record]:
 
 def _with_portions(records: Sequence[Record], weighed: Sequence[Record]) -> list[Record]:
     """A food without published portions borrows one, marked as assumed, from foods alike in name and energy."""
-    usual = {food.record: food.portion for food in reversed(everyday_foods())}
+    usual = usual_portions()
     published = {record.name: record.portions for record in weighed}
     lenders = [record for record in weighed if any(_HOUSEHOLD.match(portion.text) for portion in record.portions)]
     lenders += [

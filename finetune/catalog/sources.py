@@ -1,6 +1,5 @@
 """USDA's public-domain tables, read out of the three PyPI packages that carry them."""
 
-import hashlib
 import tarfile
 import zipfile
 from collections.abc import Mapping
@@ -9,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from platewise.tools.catalog.records import fingerprint
 from platewise.tools.errors import PlatewiseError
 from platewise.tools.nutrients import Nutrients
 
@@ -67,7 +67,7 @@ def nutrients_of(row: Mapping[Any, Any]) -> Nutrients:
 
 def name_id(prefix: str, name: str) -> str:
     """A stable id for a record whose own id the packages don't carry."""
-    return f"{prefix}:{hashlib.sha256(name.encode()).hexdigest()[:10]}"
+    return f"{prefix}:{fingerprint(name)}"
 
 
 def _archive(folder: Path, pattern: str) -> Path:

@@ -9,7 +9,8 @@ from platewise.assistant.turns import ToolCall
 from platewise.finetune.chat.wording import misspell, question
 from platewise.tools.advice.assessment import Goal
 from platewise.tools.catalog.everyday import everyday_foods
-from platewise.tools.catalog.starter import STARTER, read_records
+from platewise.tools.catalog.starter import read_records
+from platewise.tools.catalog.words import DATA
 from platewise.tools.nutrients import MEASURES, Nutrient
 
 # Intents, and how often each comes up.
@@ -116,5 +117,5 @@ def _food(rng: Random) -> str:
 
 @cache
 def _catalog_names() -> list[str]:
-    names = (record.name.lower().replace(",", "") for record in read_records(STARTER))
+    names = (record.name.lower().replace(",", "") for record in read_records(DATA))
     return [name for name in names if len(name.split()) <= 3 and name.replace(" ", "").isalpha() and len(name) < 30]

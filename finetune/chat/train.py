@@ -48,7 +48,17 @@ def read_examples(path: Path, renderer: Renderer) -> list[Prompt]:
     return examples
 
 
-def train(network: Any, examples: Sequence[Prompt], recipe: Recipe, run: Path, stop_after: int | None = None) -> Path:
+def tools_called(path: Path) -> list[str]:
+    """The tools that these dialogues teach, which are the only ones that the adapter will be offered."""
+    with path.open(encoding="utf-8") as lines:
+        messages = (message for line in lines for message in json.loads(line)["messages"])
+        called = {call["function"]["name"] for message in messages for call in message.get("tool_calls") or ()}
+    return [name for name in TOOLS if name in called and name != ESTIMATE_PHOTO.name]
+
+
+def train(
+    network: Any, examples: Sequence[Prompt], tools: Sequence[str], recipe: Recipe, run: Path, stop_after: int | None = None
+) -> Path:
     """Returns the adapter's folder. `run` also keeps the checkpoint, the photos' vectors and the losses."""
     run.mkdir(parents=True, exist_ok=True)
     photos = _encode_photos(network, examples, run / "photos")
@@ -79,7 +89,7 @@ def train(network: Any, examples: Sequence[Prompt], recipe: Recipe, run: Path, s
         if len(losses) % _SAVE_EVERY == 0 or len(losses) in (len(steps), stop_after):
             _checkpoint(run / "checkpoint.pt", identity, model, optimizer, losses)
             (run / "losses.json").write_text(json.dumps(losses))
-            _export(model, run / "adapter", _card(examples, recipe, losses, len(steps)))
+            _export(model, run / "adapter", {"tools": tools} | _card(examples, recipe, losses, len(steps)))
     return run / "adapter"
 
 
@@ -169,7 +179,6 @@ def _card(examples: Sequence[Prompt], recipe: Recipe, losses: Sequence[float], s
     last = losses[-_SAVE_EVERY:]
     return {
         "base_model": CHAT_MODEL.identity,
-        "tools": [name for name in TOOLS if name != ESTIMATE_PHOTO.name],
         "recipe": asdict(recipe),
         "examples": len(examples),
         "tokens": sum(len(example.ids) for example in examples),

@@ -4,10 +4,9 @@ from collections.abc import Collection
 from typing import Literal
 
 from platewise.tools.advice.restrictions import Restrictions
-from platewise.tools.catalog.embedding import embed
 from platewise.tools.catalog.everyday import Everyday, everyday, everyday_foods
 from platewise.tools.catalog.records import Source
-from platewise.tools.catalog.search import catalog
+from platewise.tools.catalog.index import catalog
 from platewise.tools.meals.meal import Meal, MealItem
 from platewise.tools.nutrients import Frozen, Nutrient, figure, listing, number, word
 
@@ -157,20 +156,23 @@ def _reductions(meal: Meal, nutrient: Nutrient, allowed: list[Everyday], offered
 def _swaps(item: MealItem, nutrient: Nutrient, allowed: list[Everyday]) -> list[Change]:
     """The same weight of a food of the same category, the most alike first."""
     index = catalog()
+    if item.source.name not in index.generics.rows:  # a product, or the user's own food
+        return []
     old = index.named(item.source.name)
     old_amount = old.nutrients.of(nutrient) or 0
     foods = {food.record: food for food in reversed(allowed)}
     lighter = [
         (record, amount)
-        for record in index.in_category(old.category)
-        if record.name in foods
+        for record in map(index.named, foods)
+        if record.category == old.category
         and (amount := record.nutrients.of(nutrient)) is not None
         and amount <= _WORTH_SWAPPING * old_amount
         and (record.nutrients.energy_kcal or 0) <= 1.1 * (old.nutrients.energy_kcal or 0)
     ]
     if not lighter or old.category in _MIXED_CATEGORIES:
         return []
-    likeness = index.similarities(embed([old.name])[0], [record for record, _ in lighter])
+    vectors, rows = index.generics.vectors, index.generics.rows
+    likeness = {record.id: vectors[rows[record.name]] @ vectors[rows[old.name]] for record, _ in lighter}
     return [
         Change(
             action="swap",

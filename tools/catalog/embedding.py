@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from platewise.tools.pretrained import TEXT_ENCODER
+from platewise.tools.progress import report
 
 _MAX_TOKENS = 48
 _BATCH = 64
@@ -28,8 +29,13 @@ def _model() -> tuple[Any, Any]:
     return tokenizer, onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
-def embed(texts: Sequence[str]) -> np.ndarray:
-    """Unit vectors, (texts, 384)."""
+def is_english(word: str) -> bool:
+    """Whether it is among the 20,000 or so commonest words, which the tokenizer keeps whole."""
+    return _model()[0].token_to_id(word) is not None
+
+
+def embed(texts: Sequence[str], step: str | None = None) -> np.ndarray:
+    """Unit vectors, (texts, 384). Progress is reported under the name `step`."""
     tokenizer, session = _model()
     order = np.argsort([len(text) for text in texts], kind="stable")  # similar lengths waste little on padding
     batches = []
@@ -39,5 +45,7 @@ def embed(texts: Sequence[str]) -> np.ndarray:
         mask = np.array([encoding.attention_mask for encoding in encodings], dtype=np.int64)
         (hidden,) = session.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)})
         batches.append(np.einsum("btw,bt->bw", hidden, mask.astype(np.float32)))
+        if step:
+            report(step, (start + _BATCH) / len(texts))
     vectors = np.concatenate(batches)[np.argsort(order)]
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))

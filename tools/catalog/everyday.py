@@ -1,12 +1,10 @@
 """Everyday foods: the model-written table that gives catalog records their plain names and usual servings."""
 
-import csv
 from functools import cache
-from pathlib import Path
 from typing import Literal
 
 from platewise.tools.catalog.records import Portion
-from platewise.tools.catalog.words import key
+from platewise.tools.catalog.words import DATA, key, read_table
 from platewise.tools.nutrients import MEASURES, Frozen
 
 _LONGEST_NAME = 5  # words
@@ -25,12 +23,11 @@ class Everyday(Frozen):
 @cache
 def everyday_foods() -> tuple[Everyday, ...]:
     foods = []
-    for path in sorted((Path(__file__).parent / "data").glob("everyday_*.csv")):
-        with path.open(encoding="utf-8", newline="") as file:
-            for row in csv.DictReader(file):
-                portion = Portion(text=row["portion"], amount=float(row["grams"]), assumed=True)
-                lists = {column: [part for part in row[column].split(";") if part] for column in ("aliases", "tags")}
-                foods.append(Everyday.model_validate(row | lists | {"portion": portion, "suits": row["suits"] or None}))
+    for path in sorted(DATA.glob("everyday_*.csv")):
+        for row in read_table(path):
+            portion = Portion(text=row["portion"], amount=float(row["grams"]), assumed=True)
+            lists = {column: [part for part in row[column].split(";") if part] for column in ("aliases", "tags")}
+            foods.append(Everyday.model_validate(row | lists | {"portion": portion, "suits": row["suits"] or None}))
     return tuple(foods)
 
 
@@ -60,3 +57,9 @@ def foods_named(text: str) -> list[str]:
 def _names_of_foods_only() -> frozenset[str]:
     """In a sentence, "sugar" and "salt" are nutrients."""
     return frozenset(everyday_names()) - {key(word) for measure in MEASURES.values() for word in measure.words}
+
+
+@cache
+def usual_portions() -> dict[str, Portion]:
+    """By the name of the record."""
+    return {food.record: food.portion for food in reversed(everyday_foods())}

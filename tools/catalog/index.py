@@ -1,142 +1,126 @@
-"""The catalog on disk: records and their words in SQLite, their vectors in Chroma.
+"""The catalog: the starter and the user's imports, as shelves on disk.
 
-Chroma's embedded client is not safe for two writers. So an index is built under a lock, published by a rename,
-and never written to again.
+Chroma's embedded client is not safe for two writers. So a shelf is built under a lock, published by a rename, and
+never written to again. Its folder is named after all that went into it, so it can always be built anew.
 """
 
 import hashlib
 import shutil
-import sqlite3
-from collections.abc import Iterable, Sequence
-from contextlib import closing
-from functools import cached_property
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 from filelock import FileLock
 
+from platewise.tools.catalog.everyday import Everyday
+from platewise.tools.catalog.generics import Generics, build_generics
+from platewise.tools.catalog.packs import Pack, identity, list_packs, write_pack
+from platewise.tools.catalog.products import Products, build_products
 from platewise.tools.catalog.records import Record
-from platewise.tools.catalog.starter import RECORDS, read_records, read_vectors
-from platewise.tools.catalog.words import key
+from platewise.tools.catalog.shelf import OWN_PACK
+from platewise.tools.catalog.starter import RECORDS, read_records
+from platewise.tools.catalog.words import DATA
+from platewise.tools.errors import PlatewiseError
 from platewise.tools.pretrained import TEXT_ENCODER
-from platewise.tools.progress import report
+from platewise.tools.settings import Settings
 
-_LAYOUT = 1  # part of an index's name: raise it when the tables or `words` change, and indexes are built anew
-_BATCH = 2048
-_SHELVES = ("generic", "branded")  # apart, so that a thousand kinds of crisps never crowd out the potato
+_LAYOUT = 2  # part of a shelf's name: raise it when the code that builds one changes
+FULL = 100_000  # imported products. With this many, the starter's, which lack barcodes and ingredients, are left out.
 
 
-class Index:
-    def __init__(self, source: Path, parent: Path) -> None:
-        """Open the index of the catalog in the folder `source`, building it under `parent` if it isn't there."""
-        content = (source / RECORDS).read_bytes()
-        digest = hashlib.sha256(f"{_LAYOUT} {TEXT_ENCODER.identity}".encode() + content).hexdigest()
-        self.folder = parent.resolve() / digest[:16]
-        self._named: dict[str, Record] = {}
-        if not self.folder.exists():
-            with FileLock(parent / "build.lock"):
-                if not self.folder.exists():
-                    _build(source, self.folder)
+class Catalog:
+    def __init__(self, folder: Path, imports: Path, packs: Sequence[Pack], earlier: "Catalog | None" = None) -> None:
+        """Shelves that `folder` lacks are built when first needed."""
+        self.folder, self.packs, self._imports = folder, tuple(packs), imports
+        self._earlier = earlier
+        self.is_full = sum(pack.products for pack in packs) >= FULL
+
+    @cached_property
+    def generics(self) -> Generics:
+        packs = [self._imports / pack.file for pack in self.packs if pack.generic]
+        earlier = self._earlier.generics if self._earlier else None
+        return Generics(self._built(self.shelf_names[0], lambda draft: build_generics(draft, DATA, packs, earlier)))
+
+    @cached_property
+    def products(self) -> list[Products]:
+        """The latest import first."""
+        return [self._products(pack, name) for pack, name in zip(self._product_packs, self.shelf_names[1:], strict=True)]
+
+    @cached_property
+    def shelf_names(self) -> list[str]:
+        generic = [_digest("*.csv"), _digest("*.txt"), _digest(RECORDS), *(p.file for p in self.packs if p.generic)]
+        products = [[_digest("tags_ingredients.csv"), p.file if p else _digest(RECORDS)] for p in self._product_packs]
+        inputs = (" ".join([str(_LAYOUT), TEXT_ENCODER.identity, *parts]) for parts in (generic, *products))
+        return [hashlib.sha256(text.encode()).hexdigest()[:16] for text in inputs]
 
     def named(self, name: str) -> Record:
-        """The generic record with exactly this name."""
-        if name not in self._named:
-            sql = "SELECT json FROM records WHERE name = ? AND kind != 'branded'"
-            self._named[name] = self._records(sql, [name])[0]
-        return self._named[name]
+        """The generic USDA record with exactly this name."""
+        return self.generics.record(self.generics.rows[name])
 
-    def in_category(self, category: str | None) -> list[Record]:
-        """The generic records of one USDA category."""
-        return self._records("SELECT json FROM records WHERE category = ? AND kind != 'branded'", [category])
+    def newest(self, identity: str) -> Record | None:
+        """A product's record, unless its newest is impossible or says that it is off the market."""
+        versions = (version for shelf in self.products if (version := shelf.version_of(identity)))
+        return max(versions, key=lambda version: version[0], default=("", None))[1]
 
-    def with_words(self, words: Sequence[str], limit: int) -> list[Record]:
-        """Records whose names hold all the words, the closest from each shelf."""
-        match = " ".join(f'"{word}"' for word in words)
-        sql = (
-            "SELECT json FROM names JOIN records ON records.row = names.rowid "
-            "WHERE names MATCH ? AND (kind = 'branded') = ? ORDER BY rank LIMIT ?"
-        )
-        return [record for branded in (False, True) for record in self._records(sql, [match, branded, limit])]
-
-    def nearest(self, vector: np.ndarray, limit: int) -> list[Record]:
-        """Records whose names are closest in meaning, from each shelf."""
-        ids = [hit for shelf in self._shelves for hit in shelf.query(vector, n_results=limit, include=[])["ids"][0]]
-        return self._records(f"SELECT json FROM records WHERE id IN ({','.join('?' * len(ids))})", ids)
-
-    def similarities(self, vector: np.ndarray, records: Sequence[Record]) -> dict[str, float]:
-        """Each record's cosine similarity to the vector, by id."""
-        stored = [shelf.get([record.id for record in records], include=["embeddings"]) for shelf in self._shelves]
-        return {
-            record_id: float(embedding @ vector)
-            for found in stored
-            for record_id, embedding in zip(found["ids"], found["embeddings"], strict=True)
-        }
+    def is_current(self, product: Record) -> bool:
+        return len(self.products) == 1 or self.newest(identity(product)) == product
 
     def counts(self) -> dict[str, int]:
-        return dict(self._rows("SELECT kind, count(*) FROM records GROUP BY kind"))
+        return dict(sum((Counter(shelf.summary["kinds"]) for shelf in (self.generics, *self.products)), Counter()))
 
-    @cached_property
-    def vocabulary(self) -> dict[str, int]:
-        """Every word, with the number of names that hold it."""
-        return dict(self._rows("SELECT term, doc FROM vocabulary"))
+    @property
+    def _product_packs(self) -> list[Pack | None]:
+        """None stands for the starter's products."""
+        return [*(pack for pack in reversed(self.packs) if pack.products), *([] if self.is_full else [None])]
 
-    @cached_property
-    def _shelves(self) -> list[Any]:
-        client = _chroma(self.folder)
-        return [client.get_collection(shelf, embedding_function=None) for shelf in _SHELVES]
+    def _products(self, pack: Pack | None, name: str) -> Products:
+        path = self._imports / pack.file if pack else None
 
-    def _records(self, sql: str, values: Sequence[object]) -> list[Record]:
-        return [Record.model_validate_json(text) for (text,) in self._rows(sql, values)]
+        def build(draft: Path) -> None:
+            starter = (record for record in read_records(DATA) if record.is_product)
+            count = pack.products if pack else write_pack(draft / OWN_PACK, starter)[1]
+            build_products(draft, path or draft / OWN_PACK, count)
 
-    def _rows(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
-        uri = (self.folder / "records.sqlite").as_uri() + "?immutable=1"
-        with closing(sqlite3.connect(uri, uri=True)) as database:
-            return database.execute(sql, values).fetchall()
+        return Products(self._built(name, build), path)
 
-
-def _chroma(folder: Path) -> Any:
-    import chromadb.config
-
-    return chromadb.PersistentClient(folder / "chroma", chromadb.config.Settings(anonymized_telemetry=False))
-
-
-def _build(source: Path, folder: Path) -> None:
-    draft = folder.with_name("draft")
-    shutil.rmtree(draft, ignore_errors=True)  # what an interrupted build left
-    draft.mkdir()
-    _write_records(read_records(source), draft)
-    _write_vectors(read_vectors(source), draft)
-    draft.rename(folder)
+    def _built(self, name: str, build: Callable[[Path], None]) -> Path:
+        for pack in self.packs:
+            if not (self._imports / pack.file).exists():
+                raise PlatewiseError(f"Imported foods are missing from {self._imports}. Import {pack.origin} again.")
+        folder, draft = self.folder / name, self.folder / f"{name}.draft"
+        if not folder.exists():
+            with FileLock(self.folder / f"{name}.lock"):
+                if not folder.exists():
+                    shutil.rmtree(draft, ignore_errors=True)  # what an interrupted build left
+                    draft.mkdir()
+                    build(draft)
+                    draft.rename(folder)
+        return folder
 
 
-def _write_records(records: Iterable[Record], folder: Path) -> None:
-    with closing(sqlite3.connect(folder / "records.sqlite")) as database, database:
-        database.executescript(
-            """
-            CREATE TABLE records (
-                row INTEGER PRIMARY KEY, id TEXT UNIQUE, name TEXT, kind TEXT, category TEXT, json TEXT
-            );
-            CREATE INDEX by_name ON records (name);
-            CREATE INDEX by_category ON records (category);
-            CREATE VIRTUAL TABLE names USING fts5(words, content='');
-            CREATE VIRTUAL TABLE vocabulary USING fts5vocab(names, 'row');
-            """
-        )
-        for row, record in enumerate(records):
-            values = (row, record.id, record.name, record.kind, record.category, record.model_dump_json())
-            database.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?)", values)
-            database.execute("INSERT INTO names (rowid, words) VALUES (?, ?)", (row, key(record.name)))
+def catalog() -> Catalog:
+    """The user's catalog as it is now, also after another process has imported."""
+    folder, imports = folders()
+    packs = list_packs(imports)
+    return _open(folder, imports if packs else Path(), packs)
 
 
-def _write_vectors(vectors: np.ndarray, folder: Path) -> None:
-    done = 0
-    with closing(_chroma(folder)) as client, closing(sqlite3.connect(folder / "records.sqlite")) as database:
-        for name in _SHELVES:
-            graph = {"space": "ip", "ef_construction": 48, "ef_search": 128}
-            shelf = client.create_collection(name, configuration={"hnsw": graph}, embedding_function=None)
-            members = database.execute("SELECT row, id FROM records WHERE (kind = 'branded') = ?", [name == "branded"])
-            while batch := members.fetchmany(_BATCH):
-                shelf.add([record_id for _, record_id in batch], vectors[[row for row, _ in batch]])
-                done += len(batch)
-                report("Indexing the food catalog (first use only)", done / len(vectors))
+def folders() -> tuple[Path, Path]:
+    """Of the shelves, and of the imports."""
+    settings = Settings()
+    return settings.folder("catalog").resolve(), settings.folder("foods").resolve()
+
+
+def record_of(food: Everyday) -> Record:
+    return catalog().named(food.record)
+
+
+@lru_cache(1)
+def _open(folder: Path, imports: Path, packs: tuple[Pack, ...]) -> Catalog:
+    return Catalog(folder, imports, packs)
+
+
+@cache
+def _digest(pattern: str) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(DATA.glob(pattern)))).hexdigest()

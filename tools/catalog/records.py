@@ -1,8 +1,16 @@
 """One food in the catalog."""
 
+import hashlib
 from typing import Literal
 
+from pydantic import computed_field
+
+from platewise.tools.catalog.tags import Tags, infer_tags, read_statement
 from platewise.tools.nutrients import Frozen, Nutrients
+
+# USDA's FNDDS, Standard Reference and Foundation foods; a product; a row of the user's own table
+Kind = Literal["survey", "reference", "foundation", "branded", "own"]
+TYPICAL = "Quantity not specified"  # FNDDS's name for the portion that people usually have
 
 
 class Source(Frozen):
@@ -22,13 +30,41 @@ class Record(Frozen):
     brand: str | None = None
     basis: Literal["100g", "100ml"] = "100g"
     nutrients: Nutrients
-    kind: Literal["survey", "reference", "branded"]  # USDA's FNDDS, Standard Reference and Branded Foods
+    kind: Kind
     category: str | None = None
-    portions: tuple[Portion, ...] = ()  # the most usual one first
+    portions: tuple[Portion, ...] = ()
+    barcode: str | None = None  # 14 digits
+    also: str | None = None  # other words for it: FNDDS's synonyms, or a product's maker
+    ingredients: str | None = None  # a product's statement, or a survey food's recipe
+    in_english: bool = True  # whether the statement is known to be
+    declared: Tags | None = None  # the allergens that its source lists
+    published: str | None = None  # ISO date
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def tags(self) -> Tags | None:
+        """None is unknown."""
+        if self.kind in ("branded", "own"):
+            return read_statement(self.ingredients, self.declared) if self.ingredients else self.declared
+        return infer_tags(self.name, self.category, self.ingredients)
+
+    @property
+    def is_screenable(self) -> bool:
+        """Whether a missing tag means anything."""
+        return self.kind not in ("branded", "own") or (bool(self.ingredients) and self.in_english)
+
+    @property
+    def is_product(self) -> bool:
+        return self.kind == "branded" or bool(self.brand or self.barcode)
+
+    @property
+    def title(self) -> str:
+        """The name, with the brand if the name lacks it."""
+        return f"{self.name} ({self.brand})" if self.brand and self.brand.lower() not in self.name.lower() else self.name
 
     @property
     def source(self) -> Source:
-        return Source(id=self.id, name=self.name)
+        return Source(id=self.id, name=self.title)
 
     @property
     def unit(self) -> str:
@@ -36,3 +72,11 @@ class Record(Frozen):
 
     def nutrients_in(self, amount: float) -> Nutrients:
         return self.nutrients.times(amount / 100)
+
+    def stored(self) -> str:
+        return self.model_dump_json(exclude_defaults=True, exclude_computed_fields=True)
+
+
+def fingerprint(name: str) -> str:
+    """A stable key for a food. USDA's own numbers change with each release."""
+    return hashlib.sha256(name.encode()).hexdigest()[:10]

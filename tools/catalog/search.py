@@ -1,106 +1,117 @@
-"""Finding foods by name: Chroma's vectors joined with a match on words, the plain food first."""
+"""Finding foods by name or barcode: a match on words joined with Chroma's vectors, the plain food first."""
 
 import re
-from functools import cache
-from pathlib import Path
+from collections.abc import Sequence
+from itertools import islice
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
+from platewise.tools.catalog.barcodes import barcode_key, looks_like_barcode
 from platewise.tools.catalog.embedding import embed
-from platewise.tools.catalog.everyday import Everyday, everyday, everyday_names
-from platewise.tools.catalog.index import Index
+from platewise.tools.catalog.everyday import everyday
+from platewise.tools.catalog.filters import Filters
+from platewise.tools.catalog.index import Catalog, catalog
+from platewise.tools.catalog.ranking import ranker_for
 from platewise.tools.catalog.records import Record
-from platewise.tools.catalog.starter import STARTER
-from platewise.tools.catalog.words import words
+from platewise.tools.catalog.spelling import speller_for
+from platewise.tools.catalog.terms import FILLER, terms, usda_words
+from platewise.tools.catalog.words import fold, words
 from platewise.tools.errors import PlatewiseError
-from platewise.tools.settings import Settings
 
 MAX_QUERY_CHARACTERS = 200
-_CANDIDATES = 40
-_ESTABLISHED = 3  # a word in this many names is taken as typed
-_CLOSE_IN_MEANING = 0.62  # cosine; below it, a record must hold every word of the query
-_FILLER = frozenset({"a", "an", "and", "the", "of", "with", "or", "in", "some"})
-_PLAIN = frozenset(
-    {"raw", "nfs", "ns", "as", "to", "plain", "regular", "cooked", "fresh"}
-)  # NFS: not further specified
+MAX_RESULTS = 100
+_NEAREST = 16
+_PRODUCTS = 60
+_CLOSE_IN_MEANING = 0.62  # cosine; below it, a generic food must hold every word of the query
+_MOST_WORDS = 0.65  # the share that a product must hold
+_GENERIC_SHARE = 0.7  # of the results, when products match as well
 _NO_FOOD = frozenset(words("it this that these those they my meal food dish plate one lunch dinner"))
 _AMOUNT = re.compile(
     r"(?:(?:[\d./]+ ?(?:g|grams?|kg|oz|ml|lbs?)|\d{1,2}|an?|one|two|three|four|half an?) +)?"
     r"(?:(?:slice|cup|bowl|glass|piece|can|plate|handful|serving|tbsp|tsp)(?:e?s)? +of +|of +)?",
     re.IGNORECASE,
 )
-_KIND_BONUS = {"survey": 0.15, "reference": 0.08, "branded": 0.0}
+_ANY = Filters()
 
 
-def catalog() -> Index:
-    """The user's catalog, indexed on first use."""
-    return _open(Settings().folder("catalog"))
-
-
-@cache
-def _open(parent: Path) -> Index:
-    return Index(STARTER, parent)
-
-
-def record_of(food: Everyday) -> Record:
-    return catalog().named(food.record)
-
-
-def search(query: str, limit: int = 10) -> list[Record]:
-    """The records that best match a food's name. Empty when nothing is close."""
+def search(query: str, limit: int = 10, filters: Filters = _ANY) -> list[Record]:
+    """The records that best match a food's name, brand or barcode. Empty when nothing is close."""
     if len(query) > MAX_QUERY_CHARACTERS:
         raise PlatewiseError(f"That search is longer than {MAX_QUERY_CHARACTERS} characters. Give just a food's name.")
-    if not query.strip():
+    if not 1 <= limit <= MAX_RESULTS:
+        raise PlatewiseError(f"A search can give from 1 to {MAX_RESULTS} records.")
+    if not query.strip() and filters == _ANY:
         raise PlatewiseError("The search is empty. Give a food's name, such as lentil soup.")
-    query = without_amount(query)
-    spelled = respell(query)
-    terms = [word for word in spelled.split() if word not in _FILLER]
-    if set(terms) <= _NO_FOOD:
+    if looks_like_barcode(query):
+        return [product] if (product := find_barcode(query)) else []
+    foods = catalog()
+    if not query.strip():
+        shelves = (foods.generics, *foods.products)
+        found = (record for shelf in shelves for record in shelf.records(shelf.passing(filters, 2 * limit)))
+        return list(islice((one for one in found if not one.is_product or foods.is_current(one)), limit))
+    phrase = respell(without_amount(query))
+    said = [word for word in words(phrase) if word not in FILLER]
+    if set(said) <= _NO_FOOD:
         return []
-    index, wanted = catalog(), max(limit, _CANDIDATES)
-    vector = embed([query if spelled.split() == words(query) else spelled])[0]
-    candidates = {record.id: record for record in [*index.with_words(terms, wanted), *index.nearest(vector, wanted)]}
-    similarity = index.similarities(vector, list(candidates.values()))
-    scores = {record.id: _score(record, set(terms), similarity[record.id]) for record in candidates.values()}
-    ranked = sorted((key for key in candidates if scores[key] > 0), key=lambda key: (-scores[key], key))
-    plain = [record_of(food)] if (food := everyday(spelled)) else []
-    return [*plain, *(candidates[key] for key in ranked if candidates[key] not in plain)][:limit]
+    whole, partial = _generics(foods, phrase, filters, limit)
+    lead = max(1, round(_GENERIC_SHARE * limit))
+    results = whole[:lead]
+    if len(results) < limit:
+        results += [*products_with(foods, said, filters, limit), *whole[lead:], *partial]
+    if len(results) < limit:
+        results += [record for record in _similar_products(foods, said, filters) if record not in results]
+    return results[:limit]
+
+
+def find_barcode(code: str) -> Record | None:
+    foods = catalog()
+    product = foods.newest(barcode_key(code))
+    if product is None and not foods.is_full:
+        raise PlatewiseError(
+            "That barcode isn't in this catalog, which lacks USDA's products. Get them with: platewise catalog update"
+        )
+    return product
+
+
+def products_with(foods: Catalog, said: Sequence[str], filters: Filters, limit: int) -> list[Record]:
+    """Products whose name and brand hold every word, as typed or else in USDA's wording. The closest come first."""
+    for wording in dict.fromkeys([tuple(said), tuple(usda_words(said))]):
+        rows = ((shelf, shelf.with_words(wording, filters, max(limit, _PRODUCTS))) for shelf in foods.products)
+        found = sorted((one for shelf, some in rows for one in shelf.records(some)), key=lambda one: _fit(one, wording))
+        if products := list(islice(filter(foods.is_current, found), limit)):
+            return products
+    return []
 
 
 def without_amount(query: str) -> str:
     """The food in "2 slices of pizza". The number stays if no everyday food follows, as in "7 up"."""
     rest = _AMOUNT.sub("", query.strip(), count=1)
-    return rest if everyday(respell(rest)) and not everyday(query) else query
+    return rest if rest != query and everyday(respell(rest)) and not everyday(query) else query
 
 
 def respell(query: str) -> str:
-    """The query's words, with each that the catalog doesn't know replaced by a known one a slip away."""
-    known = _known_words(catalog())
-
-    def nearest(word: str) -> str:
-        uses = known.get(word, 0)
-        if uses >= _ESTABLISHED or len(word) < 5 or not word.isalpha():
-            return word
-        slips = 1 if uses or len(word) < 8 else 2
-        near = process.extract(word, list(known), scorer=OSA.distance, score_cutoff=slips, limit=None)
-        near = [hit for hit in near if known[hit[0]] > 100 * uses]  # labels have typos too: "Chicken Brest"
-        return min(near, key=lambda hit: (hit[1], -known[hit[0]]))[0] if near else word
-
-    return " ".join(map(nearest, words(query)))
+    speller = speller_for(catalog())
+    return re.sub(r"[^\W\d_]+", lambda word: speller.respell(word[0]), fold(query))
 
 
-@cache
-def _known_words(index: Index) -> dict[str, int]:
-    plain = {word for name in everyday_names() for word in name.split()}
-    return index.vocabulary | {word: max(index.vocabulary.get(word, 0), _ESTABLISHED) for word in sorted(plain)}
+def _generics(foods: Catalog, phrase: str, filters: Filters, limit: int) -> tuple[list[Record], list[Record]]:
+    """Those that hold every term, and those that are close in meaning."""
+    shelf, said = foods.generics, set(terms(phrase))
+    allowed = None if filters == _ANY else shelf.passing(filters)
+    matches = ranker_for(shelf).rank(phrase, allowed, shelf.nearest(embed([phrase])[0], filters, max(limit, _NEAREST)))
+    whole = [match.row for match in matches if said and match.covered == said]
+    partial = [match.row for match in matches if match.covered != said and match.likeness >= _CLOSE_IN_MEANING]
+    return list(map(shelf.record, whole[:limit])), list(map(shelf.record, partial[:limit]))
 
 
-def _score(record: Record, terms: set[str], similarity: float) -> float:
-    name = set(words(record.name)) - _FILLER
-    covered = len(terms & name) / len(terms)
-    if covered < 1 and similarity < _CLOSE_IN_MEANING:
-        return 0
-    unasked = len(name - terms - _PLAIN) / max(len(name), 1)
-    leads = set(words(record.name.partition(",")[0])) <= terms  # USDA names put the food first: "Milk, whole"
-    return similarity + 0.6 * covered + 0.25 * (1 - unasked) + 0.1 * leads + _KIND_BONUS[record.kind]
+def _similar_products(foods: Catalog, said: Sequence[str], filters: Filters) -> list[Record]:
+    if len(said) < 3:  # most of two words is both
+        return []
+    found = (record for shelf in foods.products for record in shelf.records(shelf.like(said, filters, _NEAREST)))
+    close = (one for one in found if -_fit(one, said)[0] >= _MOST_WORDS * len(set(said)) and foods.is_current(one))
+    return sorted(close, key=lambda one: _fit(one, said))
+
+
+def _fit(product: Record, said: Sequence[str]) -> tuple[int, bool, int, bool]:
+    """Lower is better: the words held, the user's own, the words unasked, a serving."""
+    name = set(words(product.name)) - FILLER
+    held = name.union(words(f"{product.brand or ''} {product.also or ''}")).intersection(said)
+    return -len(held), product.kind != "own", len(name.difference(said)), not product.portions

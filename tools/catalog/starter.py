@@ -1,6 +1,6 @@
-"""The starter catalog that ships in the package: its records, and the vectors of their names.
+"""The starter catalog that ships in the package: its records, and the vectors of the generic foods' names.
 
-The vectors ship too because embedding every name takes an older laptop well over a minute.
+The vectors ship too because embedding those names takes an older laptop most of a minute.
 """
 
 import lzma
@@ -12,14 +12,11 @@ import numpy as np
 from platewise.tools.catalog.embedding import embed
 from platewise.tools.catalog.records import Record
 from platewise.tools.pretrained import TEXT_ENCODER
-from platewise.tools.progress import report
 
-STARTER = Path(__file__).parent / "data"
 RECORDS = "starter.jsonl.xz"
 VECTORS = "starter_vectors.npz"
 
 _STEP = 0.03  # rounding to this moves a cosine by about 0.01, and lets a number compress to 3 bits
-_BATCH = 2048
 
 
 def read_records(folder: Path) -> Iterator[Record]:
@@ -28,7 +25,7 @@ def read_records(folder: Path) -> Iterator[Record]:
 
 
 def read_vectors(folder: Path) -> np.ndarray:
-    """(records, 384)"""
+    """(generic foods, 384)"""
     with np.load(folder / VECTORS) as file:
         if file["encoder"] != TEXT_ENCODER.identity:
             raise ValueError(f"The catalog's vectors are from {file['encoder']}. Run: platewise train catalog")
@@ -36,12 +33,9 @@ def read_vectors(folder: Path) -> np.ndarray:
 
 
 def write_starter(folder: Path, records: Sequence[Record]) -> None:
-    batches = []
-    for start in range(0, len(records), _BATCH):
-        batches.append(embed([record.name for record in records[start : start + _BATCH]]))
-        report("Embedding the names", (start + _BATCH) / len(records))
+    vectors = embed([record.name for record in records if not record.is_product], "Embedding the names")
     folder.mkdir(parents=True, exist_ok=True)
-    steps = np.round(np.concatenate(batches) / _STEP).astype(np.int8)
+    steps = np.round(vectors / _STEP).astype(np.int8)
     np.savez_compressed(folder / VECTORS, steps=steps, encoder=TEXT_ENCODER.identity)
     with lzma.open(folder / RECORDS, "wt", encoding="utf-8", newline="\n") as file:
-        file.writelines(record.model_dump_json(exclude_defaults=True) + "\n" for record in records)
+        file.writelines(record.stored() + "\n" for record in records)

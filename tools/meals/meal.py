@@ -6,7 +6,8 @@ from pydantic import Field, computed_field
 
 from platewise.tools.catalog.everyday import Everyday
 from platewise.tools.catalog.records import Source
-from platewise.tools.catalog.search import record_of
+from platewise.tools.catalog.index import record_of
+from platewise.tools.errors import PlatewiseError
 from platewise.tools.nutrients import (
     MACROS,
     MEASURES,
@@ -14,13 +15,13 @@ from platewise.tools.nutrients import (
     Nutrient,
     Nutrients,
     figure,
-    figures,
     listing,
     number,
     total,
 )
 
 NO_FOOD = "No food was seen in the photo."
+MAX_ITEM_GRAMS = 20_000
 
 
 class MealItem(Frozen):
@@ -75,10 +76,21 @@ class Meal(Frozen):
         return listing([f"{item.name} ({number(item.grams)} g)" for item in self.items])
 
     def lines(self) -> list[str]:
+        unmatched = [f"No record of {listing(self.unmatched)}."] if self.unmatched else []
         if not self.is_food:
-            return [NO_FOOD]
-        lines = [f"Foods: {self.foods}.", f"Total: {figures(self.total, MACROS)}."]
+            return unmatched or [NO_FOOD]
+        lines = [f"Foods: {self.foods}.", f"Total: {listing([self.figure(one) for one in MACROS])}.", *unmatched]
         return [*lines, f"Likely range: {span}."] if (span := self.span("calories")) else lines
+
+
+def scaled(item: MealItem, factor: float, reason: str) -> MealItem:
+    return item.model_copy(update={"grams": item.grams * factor, "assumptions": (*item.assumptions, reason)})
+
+
+def checked(item: MealItem) -> MealItem:
+    if not 0 <= item.grams <= MAX_ITEM_GRAMS:
+        raise PlatewiseError(f"That is more than {MAX_ITEM_GRAMS // 1000} kg of {item.name}. Check the amount and its unit.")
+    return item
 
 
 def item_of(food: Everyday, grams: float, *assumptions: str) -> MealItem:

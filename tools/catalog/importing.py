@@ -1,0 +1,127 @@
+"""Adding foods to the catalog, and taking them out."""
+
+import csv
+import shutil
+import sqlite3
+import time
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from os import PathLike
+from pathlib import Path
+from uuid import uuid4
+
+import ijson
+import pyarrow as pa
+from filelock import FileLock, Timeout
+
+from platewise.tools.catalog.formats.detect import parts
+from platewise.tools.catalog.formats.own import Per
+from platewise.tools.catalog.index import Catalog, catalog, folders
+from platewise.tools.catalog.packs import Pack, Skips, list_packs, publish_packs, write_pack
+from platewise.tools.errors import PlatewiseError
+from platewise.tools.nutrients import Frozen
+
+_GRACE_S = 1  # for a search in another process to finish with the shelves that it began on
+_DAMAGE = (csv.Error, EOFError, ijson.JSONError, KeyError, pa.ArrowException, zipfile.BadZipFile, zlib.error)
+
+
+class Unreadable(PlatewiseError):
+    """The fault is in the file, so the same file would fail again."""
+
+
+class Imported(Frozen):
+    origin: str
+    generic: int
+    products: int
+    skipped: tuple[Skips, ...]
+
+
+def import_foods(path: str | PathLike[str], *, per: Per | None = None, origin: str | None = None) -> Imported:
+    """Add a file or folder of foods. The same path again replaces what it gave before.
+
+    `per` says what the values in a table of your own are for, where its headings don't.
+    """
+    file = Path(path).expanduser().resolve()
+    if not file.exists():
+        raise PlatewiseError("There is no such file or folder.")
+    origin, added, skipped = origin or str(file), [], []
+    with _changing() as imports:
+        try:
+            for part, rows in parts(file, per):
+                name = f"{uuid4().hex}.sqlite"
+                generic, products, skips = write_pack(imports / name, rows)
+                skipped += skips
+                if generic or products:
+                    added.append(
+                        Pack(file=name, origin=origin, part=part, release=file.name, generic=generic, products=products)
+                    )
+                    _publish([*(p for p in list_packs(imports) if (p.origin, p.part) != (origin, part)), added[-1]])
+        except _DAMAGE as error:
+            cause = str(error).partition("\n")[0][:200]
+            raise Unreadable(f"The file is cut short or damaged ({cause}). Download or save it again.") from error
+        except (OSError, sqlite3.OperationalError) as error:
+            raise PlatewiseError(f"The import failed ({error}). Check the file, and the free disk space.") from error
+        if not added:
+            why = "".join(f" {one.count} left out: {one.reason} ({'; '.join(one.examples)})." for one in skipped[:3])
+            raise Unreadable(f"It holds no usable foods, so the catalog is unchanged.{why}")
+        _publish([pack for pack in list_packs(imports) if pack.origin != origin or pack in added])
+    return Imported(
+        origin=origin,
+        generic=sum(pack.generic for pack in added),
+        products=sum(pack.products for pack in added),
+        skipped=_merged(skipped),
+    )
+
+
+def remove_foods(origin: str) -> None:
+    """Take out what one import added. `origin` is its path, or its name in the catalog's status."""
+    names = (origin, str(Path(origin).expanduser().resolve()))
+    with _changing() as imports:
+        packs = list_packs(imports)
+        if all(pack.origin not in names for pack in packs):
+            raise PlatewiseError("Nothing was imported from there. `platewise catalog status` lists the imports.")
+        _publish([pack for pack in packs if pack.origin not in names])
+
+
+@contextmanager
+def _changing() -> Iterator[Path]:
+    _, imports = folders()
+    try:
+        with FileLock(imports / "import.lock", timeout=0):
+            list_packs(imports)  # a damaged list must stop us before we tidy by it
+            try:
+                yield imports
+            finally:
+                _tidy()
+    except Timeout as error:
+        raise PlatewiseError("Another import is running. Try again when it has finished.") from error
+
+
+def _publish(packs: Sequence[Pack]) -> None:
+    """Builds the shelves first, so that the old catalog answers until the new one can."""
+    folder, imports = folders()
+    Catalog(folder, imports, packs, earlier=catalog()).counts()
+    publish_packs(imports, packs)
+
+
+def _tidy() -> None:
+    folder, imports = folders()
+    current = catalog()
+    wanted = {*current.shelf_names, *Catalog(folder, imports, ()).shelf_names}
+    shelves = [path for path in folder.iterdir() if path.stem not in wanted]
+    packs = set(imports.glob("*.sqlite")) - {imports / pack.file for pack in current.packs}
+    if shelves:
+        time.sleep(_GRACE_S)
+    for path in (*shelves, *packs):
+        with suppress(OSError):  # on Windows, a running app may hold it until a later import
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def _merged(skips: Sequence[Skips]) -> tuple[Skips, ...]:
+    merged: dict[str, Skips] = {}
+    for one in skips:
+        first = merged.get(one.reason)
+        merged[one.reason] = first.model_copy(update={"count": first.count + one.count}) if first else one
+    return tuple(sorted(merged.values(), key=lambda one: -one.count))

@@ -1,0 +1,53 @@
+"""Values that can't be true of a food."""
+
+import math
+import re
+
+from platewise.tools.catalog.records import Record
+from platewise.tools.nutrients import Nutrients
+
+# Per 100 g. Pure fat has 902 kcal, and salt 39 g of sodium.
+_MOST = {"energy_kcal": 910, "sodium_mg": 40_000, "potassium_mg": 55_000, "calcium_mg": 40_000, "iron_mg": 1_000}
+_DENSEST = 1.45  # g/ml, of honey
+_ALCOHOL = re.compile(
+    r"alcohol|liqu[eo]|spirit|cocktail|extract|\b(wine|vin|beer|ale|cider|vodka|rum|gin|whiske?y|tequila|brandy)s?\b",
+    re.IGNORECASE,
+)
+
+
+def impossibility(nutrients: Nutrients, density: float = 1) -> str | None:
+    """Why 100 g can't hold these, allowing for the rounding on labels."""
+    for name, amount in nutrients.__dict__.items():
+        if amount is not None and not (math.isfinite(amount) and 0 <= amount <= _MOST.get(name, 100.5) * density):
+            return "a value is impossible"
+    if (nutrients.protein_g or 0) + (nutrients.fat_g or 0) + (nutrients.carbohydrate_g or 0) > 105 * density:
+        return "the nutrients weigh more than the food"
+    for part, whole in ((nutrients.sugars_g, nutrients.carbohydrate_g), (nutrients.saturated_fat_g, nutrients.fat_g)):
+        if part is not None and whole is not None and part > 1.1 * whole + 1.5:
+            return "the sugars or saturated fat exceed their total"
+    return None
+
+
+def fault(record: Record) -> str | None:
+    """Why a record must stay out of answers."""
+    nutrients = record.nutrients
+    if not record.name:
+        return "it has no name"
+    if nutrients.energy_kcal is None:
+        return "it has no energy value"
+    if reason := impossibility(nutrients, _DENSEST if record.basis == "100ml" else 1):
+        return reason
+    if record.kind in ("branded", "own") and not _energy_fits(record, nutrients.energy_kcal):
+        return "the energy doesn't fit the protein, fat and carbohydrate"
+    return None
+
+
+def _energy_fits(record: Record, energy_kcal: float) -> bool:
+    protein, fat, carbohydrate = record.nutrients.protein_g, record.nutrients.fat_g, record.nutrients.carbohydrate_g
+    # Fiber and polyols give little energy, so only the sugars count in the least. Outside the US, fiber is extra.
+    if energy_kcal < 0.7 * (4 * (protein or 0) + 9 * (fat or 0) + 4 * (record.nutrients.sugars_g or 0)) - 15:
+        return False
+    if protein is None or fat is None or carbohydrate is None:
+        return True
+    most = 1.25 * (4 * protein + 9 * fat + 4 * carbohydrate + 2 * (record.nutrients.fiber_g or 0)) + 35
+    return energy_kcal <= most or bool(_ALCOHOL.search(f"{record.name} {record.category}"))

@@ -1,0 +1,132 @@
+"""An amount of a food, in grams, with what that assumed."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from platewise.tools.catalog.embedding import embed
+from platewise.tools.catalog.everyday import usual_portions
+from platewise.tools.catalog.index import catalog
+from platewise.tools.catalog.records import Record
+from platewise.tools.meals.measures import EACH, USUAL, Measure, choose, measures
+from platewise.tools.meals.mentions import Amount
+from platewise.tools.meals.portion_model import predict_grams
+from platewise.tools.meals.units import SIZES, Unit, units
+from platewise.tools.nutrients import number
+
+_DRINKS = re.compile(
+    r"beverage|drink|juice$|water|^coffee|^tea$|^beer|^wine|liquor|^(?:flavored |plant-based )?milk\b|^soda|smoothie", re.I
+)
+_POWDER = re.compile(r"\b(?:powder|dry|mix|instant, not|not reconstituted)\b(?!.*\b(?:prepared|reconstituted)\b)", re.I)
+_TINS = ((r"bean|chickpea|lentil|legume", 250), (r"fish|tuna|salmon|sardine", 120), ("", 400))  # drained, in grams
+
+
+class Weighed(NamedTuple):
+    grams: float
+    assumption: str | None = None
+
+
+def weigh(record: Record, amount: Amount, hints: Collection[str]) -> Weighed:
+    """`hints` are the words that named the food."""
+    unit, size, count = amount.unit, amount.size, 1 if amount.count is None else amount.count
+    hints = {*hints, *amount.hints}
+    if unit and unit.name == "oz" and is_drink(record):
+        unit = units()["floz"]
+    if unit and unit.kind == "weight":
+        return Weighed(count * unit.size)
+    if unit and unit.kind == "volume":
+        one = _volume(record, unit, hints)
+        heaped = 1.5 if {"heaped", "heaping"} & hints else 1
+        volume = "" if unit.name == "ml" else f" ({number(count * unit.size)} ml)"
+        return Weighed(count * one * heaped, f"{count:.4g} {unit.label}{volume} taken as {number(count * one * heaped)} g")
+    if unit and unit.kind != "serving":
+        grams, label = _piece(record, unit, size, hints)
+    elif not unit and (amount.count is not None or amount.has_article or size):
+        grams, label = _each(record, size, hints, is_counted=count != 1)
+    else:
+        grams = usual_grams(record) * SIZES.get(size or "", 1) * (unit.size if unit else 1)
+        label = " ".join(filter(None, [size, unit.name if unit and unit.size != 1 else "usual serving"]))
+    return Weighed(count * grams, f"1 {label} taken as {number(grams)} g")
+
+
+def usual_grams(record: Record) -> float:
+    if portion := usual_portions().get(record.name):
+        return portion.amount
+    published = (one for one in measures(record) if USUAL in one.words or record.kind in ("branded", "own"))
+    if measure := next(published, None):
+        return measure.portion.amount * grams_per_unit(record)
+    return _predict(record, {USUAL})
+
+
+def is_drink(record: Record) -> bool:
+    return (record.basis == "100ml" or bool(_DRINKS.search(record.category or ""))) and not _POWDER.search(record.name)
+
+
+def grams_per_unit(record: Record) -> float:
+    """What a gram or a millilitre of the record's basis weighs."""
+    if record.basis == "100g":
+        return 1
+    nutrients = record.nutrients
+    return round(1 - 0.001 * (nutrients.fat_g or 0) + 0.0038 * (nutrients.carbohydrate_g or 0), 2)
+
+
+def _volume(record: Record, unit: Unit, hints: Collection[str]) -> float:
+    """One of the unit, in grams: as published, or by the density of another published volume."""
+    if record.basis == "100ml":
+        return unit.size * grams_per_unit(record)
+    for other in (unit, *(units()[name] for name in ("cup", "floz", "tbsp", "tsp"))):
+        if measure := choose(record, other, None, hints):
+            return measure.amount * unit.size / other.size
+    if is_drink(record):
+        return unit.size * (1 + 0.0038 * (record.nutrients.carbohydrate_g or 0))
+    return _predict(record, {"cup"}) * unit.size / units()["cup"].size
+
+
+def _piece(record: Record, unit: Unit, size: str | None, hints: Collection[str]) -> tuple[float, str]:
+    if measure := choose(record, unit, size, hints):
+        return _sized(record, measure, size)
+    label, scale = " ".join(filter(None, [size, unit.label])), SIZES.get(size or "", 1)
+    if unit.name == "glass" and re.match("wine|liquor", record.category or "", re.IGNORECASE):
+        return scale * usual_grams(record), label
+    if unit.kind == "vessel":
+        grams = _volume(record, units()["ml"], hints) * unit.size
+        least = {"handful": 20, "bite": 12}.get(unit.name, 0)  # leaves and flakes are grabbed by more than their volume
+        most = 2.2 * usual_grams(record) if unit.name == "bowl" else grams
+        return scale * max(min(grams, most), least), label
+    if unit.name in ("can", "bottle") and is_drink(record):
+        return scale * _volume(record, units()["ml"], hints) * (355 if unit.name == "can" else 500), label
+    if unit.name == "can":
+        return scale * next(g for kind, g in _TINS if re.search(kind, f"{record.name} {record.category}", re.I)), label
+    if unit.name in ("piece", "bar", "patty", "link", "stick", "fillet", "ball") and (one := choose(record, None, size, hints)):
+        return _sized(record, one, size)
+    if record.kind in ("branded", "own") and record.portions and unit.name not in ("piece", "slice", "square"):
+        return scale * usual_grams(record), label
+    return _predict(record, {unit.name, size or "", *hints} & {unit.name, size or "", "individual"}), label
+
+
+def _each(record: Record, size: str | None, hints: Collection[str], *, is_counted: bool) -> tuple[float, str]:
+    measure = choose(record, None, size, hints)
+    if measure and (is_counted or size in measure.words or 3 * measure.amount >= usual_grams(record)):
+        return _sized(record, measure, size)
+    label, usual = " ".join(filter(None, [size, "item"])), usual_portions().get(record.name)
+    if usual and (counted := re.fullmatch(r"(\d+) (\w+)", usual.text)) and counted[2].rstrip("s") not in ("cup", "tbsp", "tsp", "oz"):
+        return usual.amount / (int(counted[1]) if is_counted else 1) * SIZES.get(size or "", 1), label
+    if is_counted and not is_drink(record) and not (record.kind in ("branded", "own") and record.portions):
+        return _predict(record, {EACH}) * SIZES.get(size or "", 1), label
+    return usual_grams(record) * SIZES.get(size or "", 1), label.replace("item", "usual serving")
+
+
+def _sized(record: Record, measure: Measure, size: str | None) -> tuple[float, str]:
+    grams = measure.amount * grams_per_unit(record)
+    if size is None or size in measure.words or SIZES[size] == 1:
+        return grams, measure.label
+    published = next((SIZES[word] for word in sorted(measure.words) if word in SIZES), 1)
+    return grams * SIZES[size] / published, f"{size} {measure.unit.label if measure.unit else 'item'}"
+
+
+def _predict(record: Record, portion: Collection[str]) -> float:
+    foods = catalog().generics
+    vector = foods.vectors[foods.rows[record.name]] if record.name in foods.rows else embed([record.name])[0]
+    return predict_grams(record, np.asarray(vector), portion)

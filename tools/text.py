@@ -1,0 +1,15 @@
+"""A user's text file."""
+
+from typing import IO
+
+from platewise.tools.errors import PlatewiseError
+
+MAX_MEGABYTES = 50
+
+
+def read_text(stream: IO[bytes]) -> str:
+    from charset_normalizer import from_bytes
+
+    if len(data := stream.read((MAX_MEGABYTES << 20) + 1)) > MAX_MEGABYTES << 20:
+        raise PlatewiseError(f"The file is over {MAX_MEGABYTES} MB. Split it.")
+    return str(from_bytes(data, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best() or "")
