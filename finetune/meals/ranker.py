@@ -16,10 +16,12 @@ from platewise.tools.catalog.generics import Generics
 from platewise.tools.catalog.lexicon import DESCRIBED, Place
 from platewise.tools.catalog.ranking import CANDIDATES, Ranker
 from platewise.tools.catalog.records import fingerprint
+from platewise.tools.catalog.terms import terms
 from platewise.tools.catalog.words import DATA, read_table
 from platewise.tools.progress import report
 
 _PHRASES = Path(__file__).parents[1] / "data" / "food_phrases.csv"
+_IDLE = ("unsweetened", "fresh", "plain", "cooked", "sweet", "cold", "hot", "creamy", "crispy", "whole", "mixed", "soft")
 _TERMS = 14  # of a phrase or a name; the few past it are left out of training
 _EPOCHS = 12
 _HELD_OUT = 10  # one food in this many
@@ -83,6 +85,12 @@ def _examples(foods: Generics) -> Iterator[Example]:
         if (row := rows.get(line["food"])) is not None:
             yield from (Example(line[column], row, weights.get(row, 0.5), True) for column in ("typed", "spoken"))
     yield from (Example(line["name"], rows[food], 0.3 * weights[rows[food]]) for food, line in usual.items() if food in rows)
+    for food, line in usual.items():  # people add words that no record of that food has
+        if food in rows and int(line["commonness"]) >= 3:
+            word, row = random.choice(_IDLE), rows[food]
+            alike = foods.lexicon.places([*terms(line["name"])[-1:], word]) & DESCRIBED
+            if all(foods.record(other).category != foods.record(row).category for other in np.flatnonzero(alike.all(0))):
+                yield Example(f"{word} {line['name']}", row, weights[row])
     for name, row in foods.rows.items():
         head, *details = name.split(", ")
         if row in weights or random.random() < 0.5:
@@ -93,7 +101,7 @@ def _examples(foods: Generics) -> Iterator[Example]:
 
 def _tensors(ranker: Ranker, examples: Sequence[Example], popularity: np.ndarray) -> tuple[list[torch.Tensor], list[Example]]:
     """For the examples whose food is among the candidates."""
-    names = np.array([(terms + [-1] * _TERMS)[:_TERMS] for terms in ranker.lexicon.terms_in(Place.NAME)])
+    names = np.array([(ids + [-1] * _TERMS)[:_TERMS] for ids in ranker.lexicon.terms_in(Place.NAME)])
     columns, kept = [], []
     for done, example in enumerate(examples):
         report("Finding each phrase's candidates", done / len(examples))

@@ -5,14 +5,16 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from enum import IntEnum
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from platewise.tools.catalog.everyday import everyday_foods
+from platewise.tools.catalog.named import spellings
 from platewise.tools.catalog.records import Record, fingerprint
-from platewise.tools.catalog.terms import chatter, is_absence, terms
-from platewise.tools.catalog.words import DATA, read_table
+from platewise.tools.catalog.terms import FILLER, chatter, is_absence, terms
+from platewise.tools.catalog.words import DATA, read_table, words
 
 _DRY_STAPLES = re.compile(r"Cereal Grains and Pasta|Legumes and Legume Products|Breakfast Cereals")
 _CHATTER_WEIGHT = 0.3
@@ -41,6 +43,7 @@ class Lexicon:
         self.everyday: dict[str, int] = listed["everyday"]
         self.nouns = frozenset(listed["nouns"])  # terms that can name a food
         self.dishes = frozenset(listed["dishes"])  # nouns that other foods flavor or fill: soup, muffin
+        self.pairs = frozenset(listed["pairs"])  # neighbouring words in a name, one of them chatter
         with np.load(folder / "lexicon.npz") as arrays:
             self.traits, self._starts, self._rows, self._places = (arrays[name] for name in sorted(arrays))
         self.size = len(self.traits)
@@ -72,15 +75,14 @@ class Lexicon:
 def write_lexicon(folder: Path, records: Sequence[Record], preferred: dict[str, int]) -> None:
     """`preferred` gives the row that stands for each USDA name."""
     usual = {row["food"]: row for row in read_table(DATA / "usual_names.csv")}
-    everyday = {
-        " ".join(terms(name)): preferred[food.record]
-        for names_of in (lambda food: food.aliases, lambda food: [food.label])
-        for food in everyday_foods()
-        for name in names_of(food)
-    }
-    everyday_terms = defaultdict(list)
-    for name, row in everyday.items():
-        everyday_terms[row] += name.split()
+    # The everyday foods come last, so they keep a name that a synonym would give to another food.
+    everyday = {" ".join(terms(name)): preferred[food.record] for name, food in spellings().items() if terms(name)}
+    plain, aliases = defaultdict(list), defaultdict(list)
+    for food in everyday_foods():
+        plain[preferred[food.record]] += terms(", ".join([food.label, *food.aliases]))
+    for name, one in spellings().items():
+        aliases[preferred[one.record]] += terms(name)
+    pairs = _pairs([*spellings(), *(row["name"] for row in usual.values()), *(one.name for one in records if one.kind != "reference")])
     postings: dict[str, dict[int, int]] = defaultdict(dict)
     names = defaultdict(list, {name: [row] for name, row in everyday.items()})
     heads, traits = set(), []
@@ -93,8 +95,8 @@ def write_lexicon(folder: Path, records: Sequence[Record], preferred: dict[str, 
             Place.NAME: name,
             Place.HEAD: terms(record.name.partition(",")[0]),
             Place.USUAL: name if record.kind == "own" else terms(known.get("name", "")),
-            Place.EVERYDAY: everyday_terms.get(row, []),
-            Place.ALSO: terms(record.also or ""),
+            Place.EVERYDAY: plain.get(row, []),
+            Place.ALSO: [*terms(record.also or ""), *aliases.get(row, [])],
             Place.CATEGORY: terms(record.category or ""),
             Place.RECIPE: terms(record.ingredients or ""),
         }
@@ -104,17 +106,17 @@ def write_lexicon(folder: Path, records: Sequence[Record], preferred: dict[str, 
         if placed[Place.USUAL]:
             names[" ".join(placed[Place.USUAL])].append(row)
         heads |= {*placed[Place.HEAD][-1:], *placed[Place.USUAL][-1:]}
-        traits.append(_traits(record, known, len(name), is_everyday=row in everyday_terms))
+        traits.append(_traits(record, known, len(name), is_everyday=row in aliases))
     nouns = {term for term in heads | {name.split()[-1] for name in everyday} if not is_absence(term)}
-    nouns -= chatter() - names.keys()
-    pairs = {tuple(name.split()[-2:]) for name in names if " " in name}
-    flavored = Counter(last for first, last in pairs if first in names)
+    endings = {tuple(name.split()[-2:]) for name in names if " " in name}
+    flavored = Counter(last for first, last in endings if first in names)
     listed = {
         "terms": list(postings),
         "names": names,
         "everyday": everyday,
         "nouns": sorted(nouns),
-        "dishes": [noun for noun, flavors in flavored.items() if flavors >= 4],
+        "dishes": [noun for noun, flavors in flavored.items() if flavors >= 3],
+        "pairs": pairs,
     }
     (folder / "lexicon.json").write_text(json.dumps(listed), encoding="utf-8")
     np.savez(
@@ -124,6 +126,11 @@ def write_lexicon(folder: Path, records: Sequence[Record], preferred: dict[str, 
         np.array([row for rows in postings.values() for row in rows], np.int32),
         np.array([place for rows in postings.values() for place in rows.values()], np.uint8),
     )
+
+
+def _pairs(names: Sequence[str]) -> list[str]:
+    found = (pair for name in names for part in name.split(",") for pair in pairwise(words(part)))
+    return sorted({" ".join(pair) for pair in found if chatter().intersection(pair) and not FILLER.intersection(pair)})
 
 
 def _traits(record: Record, known: dict[str, str], length: int, *, is_everyday: bool) -> list[float]:

@@ -10,6 +10,7 @@ from safetensors import safe_open
 from platewise.tools.catalog.embedding import embed
 from platewise.tools.catalog.generics import Generics
 from platewise.tools.catalog.lexicon import DESCRIBED, NAMED, TRAITS, Place
+from platewise.tools.catalog.named import named
 from platewise.tools.catalog.records import fingerprint
 from platewise.tools.catalog.terms import opposite, terms
 from platewise.tools.catalog.words import DATA
@@ -38,11 +39,15 @@ class Ranker:
     def __init__(self, foods: Generics) -> None:
         self.foods, self.lexicon = foods, foods.lexicon
         self._totals = {place: self.lexicon.totals(self.lexicon.weights, place) + 1e-6 for place in Place}
+        is_noun = np.array([term in self.lexicon.nouns for term in self.lexicon.terms])
+        self._nouns = {place: self.lexicon.totals(is_noun, place) for place in (Place.HEAD, Place.USUAL)}
         self._prior = self.lexicon.traits[:, [TRAITS.index("commonness"), TRAITS.index("everyday")]].sum(1)
 
     def rank(self, phrase: str, allowed: Sequence[int] | None = None, also: Sequence[int] = ()) -> list[Match]:
         """The likeliest first. `also` are rows to consider though they may share no term."""
-        found = self.candidates(phrase, allowed, also)
+        plain = self.foods.rows[known.record] if (known := named(phrase)) else -1
+        is_allowed = plain >= 0 and (allowed is None or plain in allowed)
+        found = self.candidates(phrase, allowed, [*also, *([plain] if is_allowed else [])])
         if not len(found.rows):
             return []
         weights, _, _ = _weights()
@@ -56,7 +61,7 @@ class Ranker:
         hidden = np.maximum(features @ weights["hidden.weight"].T + weights["hidden.bias"], 0)
         scores = hidden @ weights["out.weight"][0] + features @ weights["direct.weight"][0]
         said = [term for term in terms(phrase) if term in self.lexicon.terms]
-        scores += 20 * self._insisted(said, found)
+        scores += 20 * (self._insisted(said, found) + 2 * (found.rows == plain))
         chances = np.exp(scores - scores.max())
         return [
             Match(
@@ -97,6 +102,7 @@ class Ranker:
             *((shared[mask] - shared[mask].max()) / 5 for mask in (Place.NAME, NAMED, DESCRIBED, 255)),
             (self._totals[Place.NAME][rows] - shared[Place.NAME]) / 20,
             (places[is_noun] & DESCRIBED == 0).sum(0),
+            *(total[rows] - (places[is_noun] & place > 0).sum(0) for place, total in self._nouns.items()),
             (contrary & NAMED > 0).sum(0),
             *(term & mask > 0 for term in (main, first) for mask in (Place.HEAD, NAMED, DESCRIBED)),
             is_exact,
@@ -132,8 +138,9 @@ class Ranker:
         """What no score may outweigh: a food said to be uncooked, an everyday name, and the user's own food."""
         whole = (found.places & DESCRIBED > 0).all(0)
         uncooked = (found.places[[term in _UNCOOKED for term in said]] & Place.NAME > 0).any(0)
+        uncooked &= found.features[:, 4] >= 0.99 * found.features[whole & uncooked, 4].max(initial=0)  # not rice noodles
         own = self.lexicon.traits[found.rows, TRAITS.index("own")] * (found.features[:, 3] > 0.99)
-        return np.asarray(whole * (uncooked + 3 * own) + (found.rows == self.lexicon.everyday.get(" ".join(said), -1)))
+        return np.asarray(whole * (uncooked + 5 * own) + (found.rows == self.lexicon.everyday.get(" ".join(said), -1)))
 
 
 @lru_cache(1)

@@ -6,7 +6,7 @@ from platewise.tools.catalog.index import catalog
 from platewise.tools.catalog.terms import terms
 from platewise.tools.errors import PlatewiseError
 from platewise.tools.meals.meal import Meal, MealItem, checked
-from platewise.tools.meals.mentions import read_mentions
+from platewise.tools.meals.amounts import read_mentions
 from platewise.tools.meals.tokens import normalize, tokens
 from platewise.tools.meals.typed import estimate_meal
 from platewise.tools.meals.vocabulary import Vocabulary
@@ -44,13 +44,13 @@ def replace_item(meal: Meal, item: Which, text: str) -> Meal:
     vocabulary = Vocabulary(catalog())
     if not text.strip():
         raise PlatewiseError("Say what to put in its place.")
-    if not any(vocabulary.is_food(token.text) for token in tokens(normalize(text)) if token.value is None and not vocabulary.is_amount(token.text)):
+    if not any(vocabulary.is_food([token.text]) for token in tokens(normalize(text)) if token.value is None and not vocabulary.is_amount(token.text)):
         restated = _STATES.intersection(text.lower().split())
         text = " ".join([text, *(word for word in old.name.split() if not (restated and word in _STATES))])
     new = _typed(text)
     items = new.items
-    amounts = [one.amount for one in read_mentions(list(tokens(normalize(text))), vocabulary)]
-    if len(items) == 1 and not any(one.is_given or one.has_article or one.size for one in amounts):
+    amounts = [one.amount for one in read_mentions(normalize(text), vocabulary)]
+    if len(items) == 1 and all(one.is_bare for one in amounts):
         items = (_weighing(items[0], old.grams),)
     return _with(meal, [*meal.items[:at], *items, *meal.items[at + 1 :]], new.unmatched)
 

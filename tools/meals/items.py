@@ -11,7 +11,7 @@ from platewise.tools.meals.meal import MealItem
 from platewise.tools.meals.mentions import Amount
 from platewise.tools.meals.stated import Stated
 from platewise.tools.meals.weighing import Weighed, grams_per_unit, is_drink, usual_grams, weigh
-from platewise.tools.nutrients import Nutrients, number
+from platewise.tools.nutrients import Nutrients, listing, number
 
 STATED = Source(id="stated", name="The values that you gave")
 _MIXED_KCAL_PER_G = 1.5  # of an ordinary meal
@@ -27,15 +27,15 @@ def per_100g(record: Record) -> Nutrients:
 
 def item_for(food: Food, record: Record, matcher: Matcher) -> MealItem:
     amount, said = food.mention.amount, words(food.name)
-    is_said = amount.is_given or amount.has_article or amount.size
     host = food.goes_with
-    grams, note = _beside(record, host, host.record) if host and host.record and not is_said else weigh(record, amount, said)
+    grams, note = _beside(food, record, host, host.record) if host and host.record and amount.is_bare else weigh(record, amount, said, food.usual)
     notes = [note] if note else []
     if amount.is_measured and not _STATES.intersection(said) and _STAPLES.search(record.category or ""):
-        if re.search(r"\b(?:raw|dry|uncooked)\b", record.name):
+        if re.search(r"(?<!from )\b(?:raw|dry(?! heat)|uncooked)\b", record.name):
             notes.append("taken as uncooked")
         elif record.kind == "survey" and not re.search("dishes|sandwich", record.category or ""):
             notes.append("taken as cooked; say dry or raw if it was weighed uncooked")
+    notes += [f"the closest record doesn't mention {listing(food.lacks)}"] if food.lacks else []
     notes += [f"taken to include the {name}" for name in food.included]
     item = MealItem(name=food.name, grams=grams, per_100g=per_100g(record), source=record.source, assumptions=tuple(notes))
     for name in food.left_out:
@@ -66,11 +66,11 @@ def stated_item(name: str, stated: Stated, amount: Amount, item: MealItem | None
     return MealItem(name=name, grams=grams, per_100g=values, source=STATED, assumptions=tuple(notes))
 
 
-def _beside(record: Record, host: Food, host_record: Record) -> Weighed:
+def _beside(food: Food, record: Record, host: Food, host_record: Record) -> Weighed:
     """A food that has no amount, on or in another."""
-    grams, note = weigh(record, Amount(), ())
+    grams, note = weigh(record, Amount(), (), food.usual)
     host_amount = host.mention.amount
-    host_grams = weigh(host_record, host_amount, words(host.name)).grams
+    host_grams = weigh(host_record, host_amount, words(host.name), host.usual).grams
     is_milk = is_drink(record) and "milk" in words(record.name)
     if is_milk and re.search("coffee|tea", host_record.category or "", re.IGNORECASE):
         grams = _SPLASH_G * (1 if host_amount.is_measured else host_amount.count or 1)

@@ -22,7 +22,7 @@ _MADE_HELPINGS = re.compile(
 _EATEN = re.compile(
     rf"(?:\band )?\b(?:i |we )?(?:only |just )?(?:ate|had|eaten|eat|drank|took|finished|my (?:portion|share|serving|bowl) (?:was|is)) {_ABOUT}"
     rf"(?:{_WEIGHT}|({NUMBER})( ?%| of {NUMBER})?(?: an?)?(?: {_HELPINGS})?|an? {_HELPINGS})(?: of)?(?: {_WHOLE})?"
-    r"(?= *(?:$|[,.;!\n)]|(?:for|at|today|tonight|lol)\b))"
+    r"(?!\.?\d)(?= *(?:$|[,.;!\n)]|(?:for|at|today|tonight|lol)\b))"
 )
 
 

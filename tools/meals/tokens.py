@@ -2,11 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
-from platewise.tools.catalog.words import fold
-from platewise.tools.meals.units import JOINED
+from platewise.tools.catalog.named import spellings
+from platewise.tools.catalog.terms import chatter
+from platewise.tools.catalog.words import fold, phrases, singular, words
+from platewise.tools.meals.units import JOINED, SIZE_WORDS, units
 
+_AND = {"&": "and", "n": "and"}
+_LONGEST_NAME = 5  # words
 NUMBER = r"\d+(?:\.\d+)?"  # as `normalize` writes every one
 _ONES = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -30,6 +35,9 @@ _REWRITES = [
         r"\b\d{1,2}(?:[:.]\d\d)? ?[ap]\.?m\b|\b\d{1,2}:\d\d\b|\bmeal \d\b|\b\d+(?:st|nd|th)\b(?! of)": " ",
         r"\b\d+ ?(?:min|mins|minutes?|hours?|hrs?|miles?|km|days?)\b": " ",
         r"(?<=\d)(?=fl)": " ",
+        r"\b(skin|peel|coating|crust) (?:not eaten|removed|off)\b": r"without \1",
+        r"\b(?:other than|not including|with no|and no)\b": "without",
+        r"\brashers?\b(?! of| \w*\s?bacon)": "slices of bacon",
         r"\bw/o\b": " without ",
         r"\bw/": " with ",
         r"\b(tbsp|tsp|oz|lbs?|approx|dr|lg|med|pcs?|pkg|mr|mrs|jr)\.(?= *\w)": r"\1 ",
@@ -66,8 +74,34 @@ def normalize(text: str) -> str:
     return _in_digits(re.sub(" +", " ", text))
 
 
-def tokens(text: str) -> Iterator[Token]:
-    """Of normalized text."""
+def tokens(text: str) -> list[Token]:
+    """Of normalized text. A known name that a link or an amount would split, such as "fish n chips", is one token."""
+    found, joined = list(_tokens(text)), []
+    at, forms = 0, [_form(token) for token in found]
+    for phrase in phrases(forms, _fragile_names(), _LONGEST_NAME):
+        length = phrase.count(" ") + 1 if phrase != forms[at] else 1
+        joined.append(Token("_".join(_AND.get(one.text, one.text) for one in found[at : at + length]) + "_") if length > 1 else found[at])
+        at += length
+    return joined
+
+
+def _form(token: Token) -> str:
+    return _AND.get(token.text) or singular(token.text)
+
+
+@cache
+def _fragile_names() -> frozenset[str]:
+    """Those with a word that isn't a plain part of a name, unless they start with an amount."""
+    amounts = {*units(), *SIZE_WORDS}
+    found = (words(name.replace("&", " and ")) for name in spellings() if " " in name and not re.search(r"\d|\bwith\b", name))
+    return frozenset(
+        " ".join(_AND.get(word, word) for word in name)
+        for name in found
+        if any(word in chatter() or word in amounts for word in name) and (name[0] not in amounts or name[0] in ("big", "pot", "little"))
+    )
+
+
+def _tokens(text: str) -> Iterator[Token]:
     for match in _TOKEN.finditer(text):
         if match["number"] or match["times"]:
             yield Token(match[0], float(match[0].lstrip("x ")), bool(match["times"]))

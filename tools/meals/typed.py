@@ -8,10 +8,12 @@ from platewise.tools.errors import PlatewiseError
 from platewise.tools.meals.items import item_for, stated_item
 from platewise.tools.meals.matching import Food, Matcher
 from platewise.tools.meals.meal import Meal, MealItem, checked, scaled
-from platewise.tools.meals.mentions import Amount, Mention, read_mentions
+from platewise.tools.meals.mentions import Amount, Mention
+from platewise.tools.meals.amounts import read_mentions
+from platewise.tools.meals.grouping import Grouper
 from platewise.tools.meals.recipes import Share, read_share
 from platewise.tools.meals.stated import Stated, read_stated
-from platewise.tools.meals.tokens import normalize, tokens
+from platewise.tools.meals.tokens import normalize
 from platewise.tools.meals.units import units
 from platewise.tools.meals.vocabulary import Vocabulary
 
@@ -42,26 +44,21 @@ def _read(text: str, stated: Sequence[Stated], share: Share) -> tuple[list[MealI
     vocabulary = Vocabulary(catalog())
     matcher = Matcher(catalog(), vocabulary)
     items, unmatched = [], []
-    mentions = read_mentions(list(tokens(text)), vocabulary)
-    for food, values in _with_stated(matcher.foods(mentions), stated):
+    mentions = read_mentions(text, vocabulary)
+    for food in Grouper(matcher).foods(mentions):
         item = item_for(food, food.record, matcher) if food.record else None
-        if values:
+        if food.mention.stated is not None:
             amount = food.mention.amount
             if share.made_g and not amount.is_measured and len(stated) == 1:
                 amount = Amount(share.made_g, units()["g"])
-            items.append(stated_item(food.name or _UNNAMED, values, amount, item))
+            items.append(stated_item(food.name or _UNNAMED, stated[food.mention.stated], amount, item))
         elif item:
-            typos = [f'"{typo}" read as {word}' for word, typo in vocabulary.corrections.items() if word in food.name.split()]
+            typos = [f'"{typo}" read as {word}' for word, typo in vocabulary.corrections.items() if word in food.name]
             items.append(item.model_copy(update={"assumptions": (*typos, *item.assumptions)}))
             unmatched += [" ".join(food.strays)] if food.strays else []
         else:
             unmatched.append(_as_typed(food.mention, vocabulary))
     return items, unmatched
-
-
-def _with_stated(foods: Sequence[Food], stated: Sequence[Stated]) -> Iterator[tuple[Food, Stated | None]]:
-    for food in foods:
-        yield food, None if food.mention.stated is None else stated[food.mention.stated]
 
 
 def _as_typed(mention: Mention, vocabulary: Vocabulary) -> str:

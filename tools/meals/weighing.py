@@ -9,6 +9,7 @@ import numpy as np
 from platewise.tools.catalog.embedding import embed
 from platewise.tools.catalog.everyday import usual_portions
 from platewise.tools.catalog.index import catalog
+from platewise.tools.catalog.named import Named
 from platewise.tools.catalog.records import Record
 from platewise.tools.meals.measures import EACH, USUAL, Measure, choose, measures
 from platewise.tools.meals.mentions import Amount
@@ -20,6 +21,7 @@ _DRINKS = re.compile(
     r"beverage|drink|juice$|water|^coffee|^tea$|^beer|^wine|liquor|^(?:flavored |plant-based )?milk\b|^soda|smoothie", re.I
 )
 _POWDER = re.compile(r"\b(?:powder|dry|mix|instant, not|not reconstituted)\b(?!.*\b(?:prepared|reconstituted)\b)", re.I)
+_OIL_G_PER_ML = 0.915
 _TINS = ((r"bean|chickpea|lentil|legume", 250), (r"fish|tuna|salmon|sardine", 120), ("", 400))  # drained, in grams
 
 
@@ -28,8 +30,8 @@ class Weighed(NamedTuple):
     assumption: str | None = None
 
 
-def weigh(record: Record, amount: Amount, hints: Collection[str]) -> Weighed:
-    """`hints` are the words that named the food."""
+def weigh(record: Record, amount: Amount, hints: Collection[str], known: Named | None = None) -> Weighed:
+    """`hints` are the words that named the food, and `known` what that name usually weighs."""
     unit, size, count = amount.unit, amount.size, 1 if amount.count is None else amount.count
     hints = {*hints, *amount.hints}
     if unit and unit.name == "oz" and is_drink(record):
@@ -41,12 +43,14 @@ def weigh(record: Record, amount: Amount, hints: Collection[str]) -> Weighed:
         heaped = 1.5 if {"heaped", "heaping"} & hints else 1
         volume = "" if unit.name == "ml" else f" ({number(count * unit.size)} ml)"
         return Weighed(count * one * heaped, f"{count:.4g} {unit.label}{volume} taken as {number(count * one * heaped)} g")
-    if unit and unit.kind != "serving":
+    if known and known.each_g and _is_one_of(record, amount, hints, known):
+        grams, label = known.each_g * SIZES.get(size or "", 1), " ".join(filter(None, [size, unit.label if unit else "item"]))
+    elif unit and unit.kind != "serving":
         grams, label = _piece(record, unit, size, hints)
-    elif not unit and (amount.count is not None or amount.has_article or size):
-        grams, label = _each(record, size, hints, is_counted=count != 1)
+    elif not unit and not amount.is_bare and (size or count > 1 or not (known and known.serving_g and not known.each_g)):
+        grams, label = _each(record, size, hints, count)
     else:
-        grams = usual_grams(record) * SIZES.get(size or "", 1) * (unit.size if unit else 1)
+        grams = ((known and known.serving_g) or usual_grams(record)) * SIZES.get(size or "", 1) * (unit.size if unit else 1)
         label = " ".join(filter(None, [size, unit.name if unit and unit.size != 1 else "usual serving"]))
     return Weighed(count * grams, f"1 {label} taken as {number(grams)} g")
 
@@ -72,10 +76,22 @@ def grams_per_unit(record: Record) -> float:
     return round(1 - 0.001 * (nutrients.fat_g or 0) + 0.0038 * (nutrients.carbohydrate_g or 0), 2)
 
 
+def _is_one_of(record: Record, amount: Amount, hints: Collection[str], known: Named) -> bool:
+    """Whether the amount counts the things that the name's own weight is for. A published size or unit outranks that."""
+    if amount.unit:
+        is_whole = amount.unit.name in ("piece", "bar", "stick", "link", "ball", "patty", "fillet")
+        is_packed = amount.unit.name in ("packet", "package", "bag", "container", "can", "bottle") and (known.each_g or 0) >= (known.serving_g or 0)
+        return is_whole or (is_packed and not choose(record, amount.unit, amount.size, hints))
+    sized = amount.size and choose(record, None, amount.size, hints)
+    return not amount.is_bare and not (sized and amount.size in sized.words)
+
+
 def _volume(record: Record, unit: Unit, hints: Collection[str]) -> float:
     """One of the unit, in grams: as published, or by the density of another published volume."""
     if record.basis == "100ml":
         return unit.size * grams_per_unit(record)
+    if (record.nutrients.fat_g or 0) > 99 and unit.size not in (units()["tbsp"].size, units()["tsp"].size):
+        return unit.size * _OIL_G_PER_ML  # FNDDS's cup is 16 rounded spoons
     for other in (unit, *(units()[name] for name in ("cup", "floz", "tbsp", "tsp"))):
         if measure := choose(record, other, None, hints):
             return measure.amount * unit.size / other.size
@@ -106,8 +122,10 @@ def _piece(record: Record, unit: Unit, size: str | None, hints: Collection[str])
     return _predict(record, {unit.name, size or "", *hints} & {unit.name, size or "", "individual"}), label
 
 
-def _each(record: Record, size: str | None, hints: Collection[str], *, is_counted: bool) -> tuple[float, str]:
-    measure = choose(record, None, size, hints)
+def _each(record: Record, size: str | None, hints: Collection[str], count: float) -> tuple[float, str]:
+    measure, is_counted = choose(record, None, size, hints), count > 1
+    if measure and count >= 5 and count * measure.amount > 5 * usual_grams(record):  # 10 fries aren't 10 orders
+        measure = min((one for one in measures(record) if not (one.unit and one.unit.is_measure)), key=lambda one: one.amount)
     if measure and (is_counted or size in measure.words or 3 * measure.amount >= usual_grams(record)):
         return _sized(record, measure, size)
     label, usual = " ".join(filter(None, [size, "item"])), usual_portions().get(record.name)

@@ -1,0 +1,198 @@
+"""Which mentions make one food: "mac and cheese" is one, "eggs and toast" two, and "toast w butter" one on another."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from platewise.tools.catalog.lexicon import DESCRIBED, NAMED, Place
+from platewise.tools.catalog.named import named
+from platewise.tools.catalog.ranking import Match
+from platewise.tools.catalog.terms import is_absence, terms
+from platewise.tools.meals.matching import Food, Matcher
+from platewise.tools.meals.mentions import Link, Mention
+
+HANDHELD = re.compile(r"sandwich|burger|burrito|taco|pizza|pastries|turnover|fast foods", re.IGNORECASE)
+_SIDES = re.compile(r"fries|chips|drink|beverage|juice|coffee|salads|soup|water|milk|beer|apples|bananas", re.IGNORECASE)
+_BREADS = {"bread", "bun", "roll", "toast", "biscuit", "croissant", "muffin", "bagel", "tortilla", "wheat", "rye"}
+_INSIDE = (Link.WITH, Link.MADE_OF)
+_JOINTS = {Link.AND: "and", Link.WITH: "with", Link.MADE_OF: "with", Link.WITHOUT: "without"}
+_LONGEST_SPAN = 7  # mentions
+_LONGEST_RUN = 14  # words of one food's name
+_TRIED = 8  # of the ranked records, for a span
+
+
+class Grouper:
+    def __init__(self, matcher: Matcher) -> None:
+        self._matcher, self._vocabulary, self._lexicon = matcher, matcher.vocabulary, matcher.lexicon
+
+    def foods(self, mentions: Sequence[Mention]) -> list[Food]:
+        mentions = [part for mention in _without_titles(mentions) for part in self._split(mention)]
+        foods: list[Food] = []
+        at, link = 0, Link.APART
+        host: Food | None = None
+        while at < len(mentions):
+            first, length = mentions[at], 1
+            # A link holds over a list, as in "with ham, egg and cheese".
+            is_listed = first.link in (Link.AND, Link.NEXT) and first.amount.is_bare
+            link = link if is_listed and (link is not Link.WITHOUT or first.joint == "or") else first.link
+            if link is Link.WITHOUT:
+                if first.is_food and host:
+                    host.left_out.append(self._phrase([first]))
+            elif first.is_food:
+                length, food = self._longest(mentions[at : at + _LONGEST_SPAN], is_listed=link in _INSIDE)
+                if host and link in (*_INSIDE, Link.NAMELY) and self._is_part(food, host, link):
+                    host.included.append(food.name)
+                elif host and self._is_said_again(food, host):
+                    host.included += [] if self._matcher.holds(host, food.name) else [food.name]
+                else:
+                    foods.append(food)
+                    food.goes_with = host if link in _INSIDE else None
+                    if not (food.goes_with and first.amount.is_bare):
+                        host, link = food, Link.APART
+                link = next((one.link for one in mentions[at + 1 : at + length] if one.link in _INSIDE), link)
+            at += length
+        return foods
+
+    def _phrase(self, span: Sequence[Mention]) -> str:
+        parts = []
+        for at, mention in enumerate(span):
+            said = self._vocabulary.content(mention.words)
+            parts += [_JOINTS.get(mention.link, "") if at and said else "", *said[:_LONGEST_RUN]]
+        return " ".join(filter(None, parts))
+
+    def _nouns(self, mention: Mention) -> list[str]:
+        return self._vocabulary.nouns(self._phrase([mention])) if mention.is_food else []
+
+    def _longest(self, mentions: Sequence[Mention], *, is_listed: bool) -> tuple[int, Food]:
+        """The first food, over as many mentions as one record can stand for."""
+        reach = 1
+        while reach < len(mentions) and _may_join(mentions[reach]):
+            reach += 1
+        for length in range(reach, 1, -1):
+            span = mentions[:length]
+            if match := self._as_one(span, is_listed=is_listed):
+                return length, self._matcher.find(self._phrase(span), span[0], match)
+        return 1, self._matcher.find(self._phrase(mentions[:1]), mentions[0])
+
+    def _as_one(self, span: Sequence[Mention], *, is_listed: bool) -> Match | None:
+        foods = [one for one in span if one.is_food and one.link is not Link.WITHOUT]
+        nouns, phrase = list(map(self._nouns, foods)), self._phrase(span)
+        if span[1].link is Link.NAMELY:
+            return next(iter(self._matcher.rank(phrase)), None) if len(foods) <= 3 else None
+        if not all(nouns):
+            return None
+        mains = self._lexicon.places([found[-1] for found in nouns])
+        if not (mains & (DESCRIBED | Place.RECIPE)).all(0).any():
+            return None
+        absent = {term for term in terms(phrase) if is_absence(term)}
+        for match in self._matcher.rank(phrase)[:_TRIED]:
+            placed = list(mains[:, match.row])
+            if absent <= match.covered and all(placed):
+                if len(foods) == 1 or foods[1].link in _INSIDE:
+                    if all(place & DESCRIBED for place in placed[:2]) and self._is_still(span[0], match):
+                        return match
+                elif all(place & DESCRIBED for place in placed) and self._is_one_dish(foods, nouns, match, is_listed):
+                    return match
+        return None
+
+    def _is_still(self, first: Mention, match: Match) -> bool:
+        """Whether the record for the whole is still the food that the first mention names."""
+        alone = self._matcher.find(self._phrase([first]))
+        if alone.row is None:
+            return False
+        said = set(self._nouns(first)) & self._matcher.rank(alone.name)[0].covered
+        is_head = self._lexicon.places(self._nouns(first)[-1:])[0, match.row] & Place.HEAD
+        return said <= match.covered and bool(is_head or self._matcher.catalog.generics.record(match.row).category == alone.category)
+
+    def _is_one_dish(self, foods: Sequence[Mention], nouns: Sequence[Sequence[str]], match: Match, is_listed: bool) -> bool:
+        """For foods joined by "and" or commas."""
+        amount, record = foods[0].amount, self._matcher.catalog.generics.record(match.row)
+        listed = next((at for at, one in enumerate(foods) if at and one.link in _INSIDE), len(foods))
+        last = nouns[listed - 1]
+        is_head = self._lexicon.places(last[-1:])[0, match.row] & (Place.HEAD | Place.USUAL)
+        if len(last) > 1 and last[-1] in self._lexicon.dishes and is_head and len(nouns[0]) <= 2:
+            return bool(self._lexicon.places(nouns[0][-1:])[0, match.row] & NAMED or listed > 2 or amount.is_measured or amount.has_article)
+        if is_listed or (amount.unit is None and (amount.count or 1) > 1):
+            return False
+        if listed < len(foods) and foods[listed].joint in ("on", "in"):
+            return bool(HANDHELD.search(record.category or "") and _BREADS.intersection(nouns[listed]))
+        is_spelled_out = " and " in record.name and match.named > 0.75 and all(one.joint != "," for one in foods[1:2])
+        return is_spelled_out or " ".join(terms(self._phrase(foods))) in self._lexicon.names and foods[1].joint != ","
+
+    def _is_part(self, food: Food, host: Food, link: Link) -> bool:
+        if food.mention.amount.is_given or food.mention.stated is not None or not host.record or not food.record:
+            return False
+        is_weighed = bool(host.mention.amount.unit and host.mention.amount.unit.kind == "weight")
+        is_dish = bool(self._lexicon.dishes.intersection(self._vocabulary.nouns(host.name)[-1:]))
+        is_filling = HANDHELD.search(host.category) and not _SIDES.search(food.category)
+        is_wrapping = food.mention.joint in ("on", "in", "inside") and _BREADS.intersection(terms(food.name))
+        return bool(
+            link is Link.NAMELY
+            or (self._matcher.holds(host, food.name) and (not _SIDES.search(food.category) or link is Link.MADE_OF))
+            or (link is Link.MADE_OF and (is_dish or is_weighed))
+            or (is_filling and (is_weighed or is_wrapping))
+        )
+
+    def _is_said_again(self, food: Food, host: Food) -> bool:
+        """As in "Gatorade, a sports drink"."""
+        mention = food.mention
+        is_aside = mention.joint == "," and not mention.amount.is_given and (mention.amount.has_article or "the" in mention.words)
+        is_alike = bool(food.category) and (food.category == host.category or self._matcher.holds(host, food.name, Place.HEAD))
+        return is_aside and is_alike and len(mention.words) > 2
+
+    def _split(self, mention: Mention) -> Iterator[Mention]:
+        """ "eggs toast coffee" is three foods, as no record has them all."""
+        said = self._vocabulary.content(mention.words)
+        phrase = " ".join(said)
+        nouns, pieces = self._vocabulary.nouns(phrase), None
+        if len(nouns) > 1 and mention.link is not Link.WITHOUT and "or" not in mention.words and not named(phrase):
+            is_whole = (self._lexicon.places(nouns) & DESCRIBED).all(0).any()
+            pieces = None if is_whole else self._pieces(said)
+        if not pieces or (len(pieces) == 2 and self._is_flavored(*map(" ".join, pieces))):
+            yield mention
+            return
+        yield replace(mention, words=["_".join(pieces[0]) + "_"])
+        yield from (Mention(Link.NEXT, words=["_".join(one) + "_"], typed=one, is_food=True) for one in pieces[1:])
+
+    def _is_flavored(self, first: str, second: str) -> bool:
+        """Whether the first only says what kind the second is, as in "mango muffin"."""
+        categories = [self._matcher.find(one).category for one in (first, second)]
+        is_apart = HANDHELD.search(categories[0]) or (_SIDES.search(categories[1]) and len(second.split()) > 1) or re.search("cereal|coffee", categories[0], re.I)
+        return self._vocabulary.nouns(second)[-1] in self._lexicon.dishes and not is_apart
+
+    def _pieces(self, said: Sequence[str]) -> list[list[str]] | None:
+        """The fewest runs of words that each name a food."""
+        best: list[list[list[str]] | None] = [[], *[None] * len(said)]
+        for end in range(1, len(said) + 1):
+            for start in range(max(0, end - 5), end):
+                before, now, run = best[start], best[end], list(said[start:end])
+                if before is not None and (now is None or len(before) + 1 < len(now)) and self._is_name(" ".join(run)):
+                    best[end] = [*before, run]
+        return best[-1]
+
+    def _is_name(self, phrase: str) -> bool:
+        said, nouns = terms(phrase), self._vocabulary.nouns(phrase)
+        if not nouns:
+            return False
+        is_described = len(nouns) == 1 and nouns[0] in self._lexicon.names and (self._lexicon.places(said) & NAMED).all(0).any()
+        return bool(named(phrase) or " ".join(said) in self._lexicon.names or is_described)
+
+
+def _may_join(mention: Mention) -> bool:
+    if mention.amount.is_given or mention.stated is not None or mention.link in (Link.APART, Link.LISTING):
+        return False
+    if not mention.amount.is_bare:
+        return mention.link in (*_INSIDE, Link.NAMELY) or (mention.link is Link.NEXT and not mention.is_food)
+    return mention.link is not Link.NEXT or not mention.is_food
+
+
+def _without_titles(mentions: Sequence[Mention]) -> Iterator[Mention]:
+    """In "smoothie: 1 banana, 200 ml milk", the first word names the whole, and is no food of its own."""
+    for at, mention in enumerate(mentions):
+        following = [one for one in mentions[at + 1 : at + 5] if one.is_food]
+        if len(following) > 1 and following[0].amount.is_given and not mention.amount.is_measured and mention.stated is None:
+            is_made = "made" in mention.words and following[0].link in (Link.WITH, Link.NEXT, Link.AND)
+            opens = is_made or following[0].link in (Link.LISTING, Link.MADE_OF)
+            if opens and any(one.amount.is_given for one in following[1:]):
+                continue
+        yield mention
