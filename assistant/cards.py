@@ -21,7 +21,9 @@ def macros(nutrients: Nutrients) -> dict[str, str]:
 def totals(meal: Meal) -> dict[str, str]:
     """Where an item's value is unknown, the others' sum is a floor."""
     floors = macros(meal.at_least)
-    return {name: text if text == floors[name] else f"at least {floors[name]}" for name, text in macros(meal.total).items()}
+    return {
+        name: text if text == floors[name] else f"at least {floors[name]}" for name, text in macros(meal.total).items()
+    }
 
 
 def unmatched(meal: Meal) -> str:

@@ -87,7 +87,13 @@ def train_chat(
 
     network = load_network(four_bit=four_bit)
     examples = lora.read_examples(dialogues, load_renderer(network))
-    print_json({"adapter": lora.train(network, examples, lora.tools_called(dialogues), lora.Recipe(rank=rank, epochs=epochs), run)})
+    print_json(
+        {
+            "adapter": lora.train(
+                network, examples, lora.tools_called(dialogues), lora.Recipe(rank=rank, epochs=epochs), run
+            )
+        }
+    )
 
 
 @train.command("safety")
@@ -121,7 +127,9 @@ def evaluate_meals(
     from platewise.finetune.meals.evaluate import score_messages, score_nutribench
 
     if nutribench:
-        print_json(score_nutribench(nutribench / "labels.csv" if nutribench.is_dir() else nutribench, development=development))
+        print_json(
+            score_nutribench(nutribench / "labels.csv" if nutribench.is_dir() else nutribench, development=development)
+        )
     print_json(score_messages(_DATA / ("dev_meals.jsonl" if development else "test_meals.jsonl")))
 
 

@@ -64,7 +64,9 @@ def photo(files: Annotated[list[str], typer.Argument(metavar="FILE...")], as_jso
 @app.command()
 def meal(
     text: Annotated[list[str] | None, typer.Argument(metavar="TEXT", show_default=False)] = None,
-    file: Annotated[str | None, typer.Option(help="A text file with a meal on each line, or - for standard input.")] = None,
+    file: Annotated[
+        str | None, typer.Option(help="A text file with a meal on each line, or - for standard input.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Estimate a typed meal, such as "2 eggs and toast w butter". Nothing is stored."""

@@ -22,7 +22,11 @@ err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 
 def answer_each(
-    inputs: Iterable[str], answer: Callable[[str], R], table: Callable[[R, str], RenderableType] | None, *, stop_at_error: bool = False
+    inputs: Iterable[str],
+    answer: Callable[[str], R],
+    table: Callable[[R, str], RenderableType] | None,
+    *,
+    stop_at_error: bool = False,
 ) -> None:
     """A table for each input, or else a line of JSON. A bad input doesn't stop the rest, but the status is then 1."""
     failed = False

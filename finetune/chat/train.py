@@ -57,7 +57,12 @@ def tools_called(path: Path) -> list[str]:
 
 
 def train(
-    network: Any, examples: Sequence[Prompt], tools: Sequence[str], recipe: Recipe, run: Path, stop_after: int | None = None
+    network: Any,
+    examples: Sequence[Prompt],
+    tools: Sequence[str],
+    recipe: Recipe,
+    run: Path,
+    stop_after: int | None = None,
 ) -> Path:
     """Returns the adapter's folder. `run` also keeps the checkpoint, the photos' vectors and the losses."""
     run.mkdir(parents=True, exist_ok=True)

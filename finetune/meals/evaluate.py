@@ -35,7 +35,11 @@ def score_messages(messages: Path) -> dict[str, object]:
     """Each line has a `text`, its number of `foods` and the range of `kcal` to accept."""
     cases = pd.DataFrame(map(json.loads, messages.read_text(encoding="utf-8").splitlines()))
     meals = _estimates(list(cases.text))
-    kcal, low, high = pd.Series([meal.at_least.energy_kcal or 0 for meal in meals]), cases.kcal.str[0], cases.kcal.str[1]
+    kcal, low, high = (
+        pd.Series([meal.at_least.energy_kcal or 0 for meal in meals]),
+        cases.kcal.str[0],
+        cases.kcal.str[1],
+    )
     return {
         "messages": len(cases),
         "calories_in_range": round(kcal.between(low, high).mean(), 3),

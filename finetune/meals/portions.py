@@ -31,16 +31,26 @@ def train_portions(foods: Generics, reports: pd.DataFrame, out: Path) -> dict[st
     """`reports` has SNAPMe's `grams`, and each food's `name` in the catalog."""
     examples = list(_published(foods))
     eaten = reports[reports.grams > 0].groupby("name").grams.agg(["median", "size"])
-    examples += [Example(foods.rows[str(name)], frozenset({USUAL}), one["median"]) for name, one in eaten.iterrows() if one["size"] > 1]
+    examples += [
+        Example(foods.rows[str(name)], frozenset({USUAL}), one["median"])
+        for name, one in eaten.iterrows()
+        if one["size"] > 1
+    ]
     uses = Counter(word for example in examples for word in example.words)
     known = {word: at for at, word in enumerate(sorted(word for word, count in uses.items() if count >= 12))}
-    x = torch.from_numpy(np.array([inputs(foods.record(e.row), foods.vectors[e.row], e.words, known) for e in examples]))
-    table = pd.DataFrame({"words": [" ".join(sorted(e.words)) for e in examples], "log": np.log([e.grams for e in examples])})
+    x = torch.from_numpy(
+        np.array([inputs(foods.record(e.row), foods.vectors[e.row], e.words, known) for e in examples])
+    )
+    table = pd.DataFrame(
+        {"words": [" ".join(sorted(e.words)) for e in examples], "log": np.log([e.grams for e in examples])}
+    )
     y = torch.tensor(table.log.to_numpy(), dtype=torch.float32)
     held_out = np.array([example.row % _HELD_OUT == 0 for example in examples])
     by_rule = table.words[held_out].map(table[~held_out].groupby("words").log.median()).fillna(table.log.median())
     by_model = _fit(x[~held_out], y[~held_out])(x[held_out])[:, 0].numpy()
-    save_file({name: tensor.half() for name, tensor in _fit(x, y).state_dict().items()}, out, {"words": " ".join(known)})
+    save_file(
+        {name: tensor.half() for name, tensor in _fit(x, y).state_dict().items()}, out, {"words": " ".join(known)}
+    )
     return {
         "examples": len(examples),
         **{
@@ -58,7 +68,9 @@ def _published(foods: Generics) -> Iterator[Example]:
             if not (measure.unit and measure.unit.kind == "weight"):
                 yield Example(row, measure.words, measure.amount)
         # The tool asks with a bare unit, so teach it the measure that it would choose.
-        for name in sorted({m.unit.name for m in measures(record) if m.unit and m.unit.kind != "weight" and not m.words <= asked}):
+        for name in sorted(
+            {m.unit.name for m in measures(record) if m.unit and m.unit.kind != "weight" and not m.words <= asked}
+        ):
             if chosen := choose(record, units().get(name), None, ()):
                 yield Example(row, frozenset({name}), chosen.amount)
         if chosen := choose(record, None, None, ()):

@@ -21,7 +21,20 @@ from platewise.tools.catalog.words import DATA, read_table
 from platewise.tools.progress import report
 
 _PHRASES = Path(__file__).parents[1] / "data" / "food_phrases.csv"
-_IDLE = ("unsweetened", "fresh", "plain", "cooked", "sweet", "cold", "hot", "creamy", "crispy", "whole", "mixed", "soft")
+_IDLE = (
+    "unsweetened",
+    "fresh",
+    "plain",
+    "cooked",
+    "sweet",
+    "cold",
+    "hot",
+    "creamy",
+    "crispy",
+    "whole",
+    "mixed",
+    "soft",
+)
 _TERMS = 14  # of a phrase or a name; the few past it are left out of training
 _EPOCHS = 12
 _HELD_OUT = 10  # one food in this many
@@ -44,7 +57,10 @@ class Scorer(nn.Module):
 
     def forward(self, features: torch.Tensor, unasked: torch.Tensor, missed: torch.Tensor) -> torch.Tensor:
         # features: (batch, foods, features + 1), ending in popularity; the others: (batch, foods, terms), padded with -1
-        by_word = [(table[ids] * (ids >= 0)).sum(-1, keepdim=True) for table, ids in ((self.unasked, unasked), (self.missed, missed))]
+        by_word = [
+            (table[ids] * (ids >= 0)).sum(-1, keepdim=True)
+            for table, ids in ((self.unasked, unasked), (self.missed, missed))
+        ]
         joined = torch.cat([features[..., :-1], *by_word, features[..., -1:]], -1)
         scores: torch.Tensor = self.out(self.hidden(joined).relu()) + self.direct(joined)
         return scores[..., 0]
@@ -84,12 +100,16 @@ def _examples(foods: Generics) -> Iterator[Example]:
     for line in read_table(_PHRASES):
         if (row := rows.get(line["food"])) is not None:
             yield from (Example(line[column], row, weights.get(row, 0.5), True) for column in ("typed", "spoken"))
-    yield from (Example(line["name"], rows[food], 0.3 * weights[rows[food]]) for food, line in usual.items() if food in rows)
+    yield from (
+        Example(line["name"], rows[food], 0.3 * weights[rows[food]]) for food, line in usual.items() if food in rows
+    )
     for food, line in usual.items():  # people add words that no record of that food has
         if food in rows and int(line["commonness"]) >= 3:
             word, row = random.choice(_IDLE), rows[food]
             alike = foods.lexicon.places([*terms(line["name"])[-1:], word]) & DESCRIBED
-            if all(foods.record(other).category != foods.record(row).category for other in np.flatnonzero(alike.all(0))):
+            if all(
+                foods.record(other).category != foods.record(row).category for other in np.flatnonzero(alike.all(0))
+            ):
                 yield Example(f"{word} {line['name']}", row, weights[row])
     for name, row in foods.rows.items():
         head, *details = name.split(", ")
@@ -99,7 +119,9 @@ def _examples(foods: Generics) -> Iterator[Example]:
             yield Example(" ".join([*reversed(kept[:turn]), head, *kept[turn:]]).lower(), row, weights.get(row, 0.4))
 
 
-def _tensors(ranker: Ranker, examples: Sequence[Example], popularity: np.ndarray) -> tuple[list[torch.Tensor], list[Example]]:
+def _tensors(
+    ranker: Ranker, examples: Sequence[Example], popularity: np.ndarray
+) -> tuple[list[torch.Tensor], list[Example]]:
     """For the examples whose food is among the candidates."""
     names = np.array([(ids + [-1] * _TERMS)[:_TERMS] for ids in ranker.lexicon.terms_in(Place.NAME)])
     columns, kept = [], []

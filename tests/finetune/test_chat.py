@@ -34,9 +34,9 @@ def test_an_example_with_nothing_to_learn_is_refused(tmp_path, renderer):
 
 def test_loss_falls_a_resumed_run_equals_a_whole_one_and_the_adapter_loads(tiny_network, examples, tmp_path):
     assert any(example.photos for example in examples)
-    whole = train(tiny_network(), examples, RECIPE, tmp_path / "whole")
-    train(tiny_network(), examples, RECIPE, tmp_path / "resumed", stop_after=4)
-    resumed = train(tiny_network(), examples, RECIPE, tmp_path / "resumed")
+    whole = train(tiny_network(), examples, [], RECIPE, tmp_path / "whole")
+    train(tiny_network(), examples, [], RECIPE, tmp_path / "resumed", stop_after=4)
+    resumed = train(tiny_network(), examples, [], RECIPE, tmp_path / "resumed")
     losses = json.loads((tmp_path / "whole" / "losses.json").read_text())
     assert sum(losses[-3:]) < sum(losses[:3])
     torch.testing.assert_close(*(load_file(folder / "adapter_model.safetensors") for folder in (whole, resumed)))
@@ -49,7 +49,7 @@ def test_loss_falls_a_resumed_run_equals_a_whole_one_and_the_adapter_loads(tiny_
     torch.testing.assert_close(adapted.merge_and_unload()(input_ids=ids).logits, logits, atol=1e-4, rtol=1e-4)
 
     with pytest.raises(PlatewiseError, match="other dialogues"):
-        train(tiny_network(), examples[1:], RECIPE, tmp_path / "whole")
+        train(tiny_network(), examples[1:], [], RECIPE, tmp_path / "whole")
 
 
 def test_scoring_tells_the_right_tool_from_the_right_call(scripted, tmp_path, photos):

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from platewise.tools import PlatewiseError, search
 from platewise.tools.catalog.embedding import embed
 from platewise.tools.catalog.everyday import everyday_foods
-from platewise.tools.catalog.index import Index
-from platewise.tools.catalog.index import record_of
+from platewise.tools.catalog.index import Index, record_of
 from platewise.tools.catalog.starter import STARTER, read_records, read_vectors, write_starter
 from platewise.tools.progress import shown_by
 

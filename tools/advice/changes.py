@@ -5,8 +5,8 @@ from typing import Literal
 
 from platewise.tools.advice.restrictions import Restrictions
 from platewise.tools.catalog.everyday import Everyday, everyday, everyday_foods
-from platewise.tools.catalog.records import Source
 from platewise.tools.catalog.index import catalog
+from platewise.tools.catalog.records import Source
 from platewise.tools.meals.meal import Meal, MealItem
 from platewise.tools.nutrients import Frozen, Nutrient, figure, listing, number, word
 

@@ -24,7 +24,11 @@ class Filters(Frozen):
     def sql(self) -> tuple[str, list[object]]:
         """A condition on the columns that `columns_of` fills."""
         conditions: list[tuple[str, object]] = [
-            *((f"instr({name}, ?)", f" {key(text)} ") for name in ("brand", "category") if (text := getattr(self, name))),
+            *(
+                (f"instr({name}, ?)", f" {key(text)} ")
+                for name in ("brand", "category")
+                if (text := getattr(self, name))
+            ),
             *((f"{MEASURES[nutrient].key} >= ?", amount) for nutrient, amount in self.at_least.items()),
             *((f"{MEASURES[nutrient].key} <= ?", amount) for nutrient, amount in self.at_most.items()),
             *([("tags & ? = 0", _bits(self.without))] if self.without else []),

@@ -45,7 +45,9 @@ class Catalog:
     @cached_property
     def products(self) -> list[Products]:
         """The latest import first."""
-        return [self._products(pack, name) for pack, name in zip(self._product_packs, self.shelf_names[1:], strict=True)]
+        return [
+            self._products(pack, name) for pack, name in zip(self._product_packs, self.shelf_names[1:], strict=True)
+        ]
 
     @cached_property
     def shelf_names(self) -> list[str]:

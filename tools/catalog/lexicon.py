@@ -13,7 +13,7 @@ import numpy as np
 from platewise.tools.catalog.everyday import everyday_foods
 from platewise.tools.catalog.named import spellings
 from platewise.tools.catalog.records import Record, fingerprint
-from platewise.tools.catalog.terms import FILLER, chatter, is_absence, terms
+from platewise.tools.catalog.terms import FILLER, chatter, is_absence, terms, usda_words
 from platewise.tools.catalog.words import DATA, read_table, words
 
 _DRY_STAPLES = re.compile(r"Cereal Grains and Pasta|Legumes and Legume Products|Breakfast Cereals")
@@ -29,10 +29,11 @@ class Place(IntEnum):
     ALSO = 16
     CATEGORY = 32
     RECIPE = 64
+    TYPED = 128  # a name in the table of named foods, for which this is the closest record
 
 
 NAMED = Place.NAME | Place.USUAL | Place.EVERYDAY
-DESCRIBED = NAMED | Place.ALSO
+DESCRIBED = NAMED | Place.ALSO | Place.TYPED
 
 
 class Lexicon:
@@ -45,7 +46,7 @@ class Lexicon:
         self.dishes = frozenset(listed["dishes"])  # nouns that other foods flavor or fill: soup, muffin
         self.pairs = frozenset(listed["pairs"])  # neighbouring words in a name, one of them chatter
         with np.load(folder / "lexicon.npz") as arrays:
-            self.traits, self._starts, self._rows, self._places = (arrays[name] for name in sorted(arrays))
+            self.traits, self.mains, self._starts, self._rows, self._places = (arrays[name] for name in sorted(arrays))
         self.size = len(self.traits)
         self._term_of = np.repeat(np.arange(len(self.terms)), np.diff(self._starts))
         uses = np.bincount(self._term_of, self._places & NAMED > 0, len(self.terms))
@@ -75,17 +76,27 @@ class Lexicon:
 def write_lexicon(folder: Path, records: Sequence[Record], preferred: dict[str, int]) -> None:
     """`preferred` gives the row that stands for each USDA name."""
     usual = {row["food"]: row for row in read_table(DATA / "usual_names.csv")}
-    # The everyday foods come last, so they keep a name that a synonym would give to another food.
-    everyday = {" ".join(terms(name)): preferred[food.record] for name, food in spellings().items() if terms(name)}
+    # A name that has a synonym would claim the synonym's words too: "toaster strudel" would take "breakfast tart".
+    literal = {
+        name: food for name, food in spellings().items() if terms(name) and usda_words(words(name)) == words(name)
+    }
+    literal |= {food.label: spellings()[food.label] for food in everyday_foods()}
+    everyday = {" ".join(terms(name)): preferred[food.record] for name, food in literal.items()}
     plain, aliases = defaultdict(list), defaultdict(list)
     for food in everyday_foods():
         plain[preferred[food.record]] += terms(", ".join([food.label, *food.aliases]))
-    for name, one in spellings().items():
+    for name, one in literal.items():
         aliases[preferred[one.record]] += terms(name)
-    pairs = _pairs([*spellings(), *(row["name"] for row in usual.values()), *(one.name for one in records if one.kind != "reference")])
+    pairs = _pairs(
+        [
+            *spellings(),
+            *(row["name"] for row in usual.values()),
+            *(one.name for one in records if one.kind != "reference"),
+        ]
+    )
     postings: dict[str, dict[int, int]] = defaultdict(dict)
     names = defaultdict(list, {name: [row] for name, row in everyday.items()})
-    heads, traits = set(), []
+    heads, traits, mains = set(), [], []
     for row, record in enumerate(records):
         known = usual.get(fingerprint(record.name), {}) if preferred.get(record.name) == row else {}
         name = terms(record.name)
@@ -96,7 +107,8 @@ def write_lexicon(folder: Path, records: Sequence[Record], preferred: dict[str, 
             Place.HEAD: terms(record.name.partition(",")[0]),
             Place.USUAL: name if record.kind == "own" else terms(known.get("name", "")),
             Place.EVERYDAY: plain.get(row, []),
-            Place.ALSO: [*terms(record.also or ""), *aliases.get(row, [])],
+            Place.ALSO: terms(record.also or ""),
+            Place.TYPED: aliases.get(row, []),
             Place.CATEGORY: terms(record.category or ""),
             Place.RECIPE: terms(record.ingredients or ""),
         }
@@ -105,6 +117,7 @@ def write_lexicon(folder: Path, records: Sequence[Record], preferred: dict[str, 
                 postings[term][row] = postings[term].get(row, 0) | place
         if placed[Place.USUAL]:
             names[" ".join(placed[Place.USUAL])].append(row)
+        mains.append([main_term(record.name.partition(",")[0]), main_term(known.get("name", ""))])
         heads |= {*placed[Place.HEAD][-1:], *placed[Place.USUAL][-1:]}
         traits.append(_traits(record, known, len(name), is_everyday=row in aliases))
     nouns = {term for term in heads | {name.split()[-1] for name in everyday} if not is_absence(term)}
@@ -119,13 +132,21 @@ def write_lexicon(folder: Path, records: Sequence[Record], preferred: dict[str, 
         "pairs": pairs,
     }
     (folder / "lexicon.json").write_text(json.dumps(listed), encoding="utf-8")
+    numbers = {term: at for at, term in enumerate(postings)}
     np.savez(
         folder / "lexicon.npz",
         np.array(traits, np.float32),
+        np.array([[numbers.get(term, -1) for term in pair] for pair in mains]),
         np.cumsum([0, *map(len, postings.values())]),
         np.array([row for rows in postings.values() for row in rows], np.int32),
         np.array([place for rows in postings.values() for place in rows.values()], np.uint8),
     )
+
+
+def main_term(name: str) -> str:
+    """What a name is a kind of: the "roll" of "ham roll with cheese"."""
+    said = terms(re.split(r"\b(?:with|without|on|in|from)\b|\(", name, maxsplit=1)[0])
+    return said[-1] if said else ""
 
 
 def _pairs(names: Sequence[str]) -> list[str]:

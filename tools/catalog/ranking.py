@@ -9,11 +9,11 @@ from safetensors import safe_open
 
 from platewise.tools.catalog.embedding import embed
 from platewise.tools.catalog.generics import Generics
-from platewise.tools.catalog.lexicon import DESCRIBED, NAMED, TRAITS, Place
+from platewise.tools.catalog.lexicon import DESCRIBED, NAMED, TRAITS, Place, main_term
 from platewise.tools.catalog.named import named
 from platewise.tools.catalog.records import fingerprint
-from platewise.tools.catalog.terms import opposite, terms
-from platewise.tools.catalog.words import DATA
+from platewise.tools.catalog.terms import opposite, terms, usda_words
+from platewise.tools.catalog.words import DATA, words
 
 WEIGHTS = DATA / "ranker.safetensors"
 CANDIDATES = 48
@@ -105,6 +105,7 @@ class Ranker:
             *(total[rows] - (places[is_noun] & place > 0).sum(0) for place, total in self._nouns.items()),
             (contrary & NAMED > 0).sum(0),
             *(term & mask > 0 for term in (main, first) for mask in (Place.HEAD, NAMED, DESCRIBED)),
+            *(lexicon.mains[rows] == lexicon.terms.get(main_term(phrase), -2)).T,
             is_exact,
             rows == lexicon.everyday.get(" ".join(said), -1),
             np.full(len(rows), np.log1p(len(said))),
@@ -119,7 +120,9 @@ class Ranker:
         at = [learned.get(term, -1) for term in self.lexicon.terms]
         unasked, missed, by_food = (np.append(weights[name], 0) for name in ("unasked", "missed", "reported"))
         reported = np.zeros(self.lexicon.size)
-        reported[list(self.foods.rows.values())] = by_food[[foods.get(fingerprint(name), -1) for name in self.foods.rows]]
+        reported[list(self.foods.rows.values())] = by_food[
+            [foods.get(fingerprint(name), -1) for name in self.foods.rows]
+        ]
         return unasked[at], missed[at], self.lexicon.totals(unasked[at], Place.NAME), reported
 
     def _shortlist(
@@ -138,7 +141,9 @@ class Ranker:
         """What no score may outweigh: a food said to be uncooked, an everyday name, and the user's own food."""
         whole = (found.places & DESCRIBED > 0).all(0)
         uncooked = (found.places[[term in _UNCOOKED for term in said]] & Place.NAME > 0).any(0)
-        uncooked &= found.features[:, 4] >= 0.99 * found.features[whole & uncooked, 4].max(initial=0)  # not rice noodles
+        uncooked &= found.features[:, 4] >= 0.99 * found.features[whole & uncooked, 4].max(
+            initial=0
+        )  # not rice noodles
         own = self.lexicon.traits[found.rows, TRAITS.index("own")] * (found.features[:, 3] > 0.99)
         return np.asarray(whole * (uncooked + 5 * own) + (found.rows == self.lexicon.everyday.get(" ".join(said), -1)))
 
@@ -150,7 +155,8 @@ def ranker_for(foods: Generics) -> Ranker:
 
 @lru_cache(4096)
 def _vector(phrase: str) -> np.ndarray:
-    return np.asarray(embed([phrase])[0])
+    said = words(phrase)
+    return np.asarray(embed([phrase if usda_words(said) == said else " ".join(usda_words(said))])[0])
 
 
 @cache

@@ -60,7 +60,9 @@ class Record(Frozen):
     @property
     def title(self) -> str:
         """The name, with the brand if the name lacks it."""
-        return f"{self.name} ({self.brand})" if self.brand and self.brand.lower() not in self.name.lower() else self.name
+        return (
+            f"{self.name} ({self.brand})" if self.brand and self.brand.lower() not in self.name.lower() else self.name
+        )
 
     @property
     def source(self) -> Source:

@@ -113,7 +113,9 @@ def write_facts(folder: Path, records: Iterable[tuple[int, Record]], count: int,
     return order
 
 
-def write_vectors(folder: Path, rows: Sequence[int], vectors_of: Callable[[Sequence[int]], np.ndarray], step: str) -> None:
+def write_vectors(
+    folder: Path, rows: Sequence[int], vectors_of: Callable[[Sequence[int]], np.ndarray], step: str
+) -> None:
     with closing(_chroma(folder)) as client:
         graph = {"space": "ip", "ef_construction": 48, "ef_search": 96, "sync_threshold": max(1000, len(rows) // 8)}
         collection = client.create_collection("foods", configuration={"hnsw": graph}, embedding_function=None)

@@ -14,6 +14,7 @@ from platewise.tools.catalog.named import named_foods
 from platewise.tools.catalog.terms import chatter, synonyms
 from platewise.tools.catalog.words import singular
 
+_ESTABLISHED = 10  # names
 _RARER = 100  # labels have typos too ("Chicken Brest"), but far less often than the right spelling
 
 
@@ -39,7 +40,12 @@ class Speller:
         likely = [
             (distance, other not in self._trusted, other[0] != word[0], other not in self._nouns, -uses[other], other)
             for other, distance, _ in near
-            if uses[other] > _RARER * uses[word] and (len(word) > 6 or self._is_slip(drawn_in, other))
+            if uses[other] > _RARER * uses[word]
+            and (
+                self._is_slip(drawn_in, other)
+                if len(word) <= 6
+                else other in self._trusted or uses[other] >= _ESTABLISHED
+            )
         ]
         halves = ((typed[:at], typed[at:]) for at in range(3, len(typed) - 2) if not uses[word])
         joined = (" ".join(pair) for pair in halves if all(singular(half) in self._nouns for half in pair))
@@ -48,7 +54,8 @@ class Speller:
     def _is_slip(self, word: str, other: str) -> bool:
         """Short words have many neighbours, and "taho" is no taco. So one may only become a common food."""
         is_swapped = len(word) == len(other) and sorted(word) != sorted(other)
-        return other in _common_words() and word[0] == other[0] and (len(word) > 5 or not is_swapped)
+        is_common = other in _common_words() or (len(word) > 5 and other in self._nouns and not is_swapped)
+        return is_common and word[0] == other[0] and (len(word) > 5 or not is_swapped)
 
 
 @lru_cache(1)

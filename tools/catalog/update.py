@@ -19,7 +19,9 @@ RELEASES = {
 def missing_releases(*, products: bool = True) -> list[str]:
     """The titles of those that the catalog lacks."""
     held = {(pack.origin, pack.release) for pack in catalog().packs}
-    return [title for title, name in RELEASES.items() if (title, name) not in held and (products or "branded" not in name)]
+    return [
+        title for title, name in RELEASES.items() if (title, name) not in held and (products or "branded" not in name)
+    ]
 
 
 def install(title: str) -> Imported:

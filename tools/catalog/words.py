@@ -8,7 +8,9 @@ from functools import lru_cache
 from pathlib import Path
 
 DATA = Path(__file__).parent / "data"
-_APOSTROPHES = str.maketrans({"'": "", "`": "", "\N{RIGHT SINGLE QUOTATION MARK}": "", "\N{LATIN SMALL LIGATURE OE}": "oe"})
+_APOSTROPHES = str.maketrans(
+    {"'": "", "`": "", "\N{RIGHT SINGLE QUOTATION MARK}": "", "\N{LATIN SMALL LIGATURE OE}": "oe"}
+)
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"[^\W_]+")
 _IRREGULAR = {"leaves": "leaf", "loaves": "loaf", "halves": "half", "chilies": "chili", "chillies": "chilli"}

@@ -61,21 +61,31 @@ def _last_food(placed: Sequence[Mention], later: Mention) -> Mention | None:
     at = len(foods) - 1
     while is_of_the_whole and at > 0 and foods[at].is_open and foods[at].link in (Link.AND, Link.WITH, Link.MADE_OF):
         at -= 1
-        if foods[at + 1].link is not Link.AND and not foods[at].amount.is_measured and foods[at].link not in (Link.WITH, Link.MADE_OF):
+        if (
+            foods[at + 1].link is not Link.AND
+            and not foods[at].amount.is_measured
+            and foods[at].link not in (Link.WITH, Link.MADE_OF)
+        ):
             return foods[at]
     return foods[-1] if foods else None
 
 
 def _leads(one: Mention, following: Mention, food: Mention | None) -> bool:
     """Whether it is the start of what follows, as in "a crisp, ripe apple" or "a 200 g dish made of rice"."""
-    if one.follows or one.link is Link.WITHOUT or following.amount.is_given and following.link is not Link.AND:
+    if one.follows or one.link is Link.WITHOUT or (following.amount.is_given and following.link is not Link.AND):
         return False
     if following.link is Link.AND and not following.amount.has_article and not following.amount.is_measured:
         has_begun = one.amount.has_article or "of" in one.words or not food or one.link in (Link.APART, Link.WITH)
-        is_awaited = food and food.is_open and one.amount.is_given and "of" not in one.words and not one.amount.has_article
+        is_awaited = (
+            food and food.is_open and one.amount.is_given and "of" not in one.words and not one.amount.has_article
+        )
         return has_begun and not is_awaited and not following.amount.is_given and bool(one.words or not food)
     is_whole = following.link in (Link.MADE_OF, Link.WITH) and one.link is not Link.NEXT and bool(one.words)
-    return one.amount.is_given and following.is_open and (not food or (is_whole and (following.link is Link.MADE_OF or not food.is_open)))
+    return (
+        one.amount.is_given
+        and following.is_open
+        and (not food or (is_whole and (following.link is Link.MADE_OF or not food.is_open)))
+    )
 
 
 def _hand_on(one: Mention, following: Sequence[Mention]) -> None:
@@ -102,7 +112,7 @@ def _restate(amount: Amount, later: Mention) -> bool:
         each = "each" in new.hints or bool(amount.unit and amount.unit.name in new.hints)
         amount.count = (1 if new.count is None else new.count) * ((amount.count or 1) if each else 1)
         amount.unit, amount.hints = new.unit, [*amount.hints, *new.hints]
-    elif not amount.is_given and (new.count is not None or len(later.words) <= 1):
+    elif not amount.is_given and (new.count is not None or (len(later.words) <= 1 and later.link <= Link.AND)):
         amount.count, amount.unit, amount.size = new.count, new.unit, new.size or amount.size
     else:
         return False

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from platewise.tools.catalog.index import catalog
 from platewise.tools.catalog.terms import terms
 from platewise.tools.errors import PlatewiseError
-from platewise.tools.meals.meal import Meal, MealItem, checked
 from platewise.tools.meals.amounts import read_mentions
+from platewise.tools.meals.meal import Meal, MealItem, checked
 from platewise.tools.meals.tokens import normalize, tokens
 from platewise.tools.meals.typed import estimate_meal
 from platewise.tools.meals.vocabulary import Vocabulary
@@ -19,7 +19,9 @@ _STATES = {"raw", "dry", "uncooked", "cooked"}
 def scale_meal(meal: Meal, factor: float, item: Which | None = None) -> Meal:
     """The whole meal, or one item, in a larger or smaller amount."""
     chosen = range(len(meal.items)) if item is None else [_position(meal, item)]
-    return _with(meal, [_weighing(one, one.grams * factor) if at in chosen else one for at, one in enumerate(meal.items)])
+    return _with(
+        meal, [_weighing(one, one.grams * factor) if at in chosen else one for at, one in enumerate(meal.items)]
+    )
 
 
 def set_grams(meal: Meal, item: Which, grams: float) -> Meal:
@@ -44,7 +46,11 @@ def replace_item(meal: Meal, item: Which, text: str) -> Meal:
     vocabulary = Vocabulary(catalog())
     if not text.strip():
         raise PlatewiseError("Say what to put in its place.")
-    if not any(vocabulary.is_food([token.text]) for token in tokens(normalize(text)) if token.value is None and not vocabulary.is_amount(token.text)):
+    if not any(
+        vocabulary.is_food([token.text])
+        for token in tokens(normalize(text))
+        if token.value is None and not vocabulary.is_amount(token.text)
+    ):
         restated = _STATES.intersection(text.lower().split())
         text = " ".join([text, *(word for word in old.name.split() if not (restated and word in _STATES))])
     new = _typed(text)
@@ -57,7 +63,9 @@ def replace_item(meal: Meal, item: Which, text: str) -> Meal:
 
 def _typed(text: str) -> Meal:
     if not (meal := estimate_meal(text)).items:
-        raise PlatewiseError(f"No food matches {listing(meal.unmatched)}, so the meal is unchanged. Try a plainer name.")
+        raise PlatewiseError(
+            f"No food matches {listing(meal.unmatched)}, so the meal is unchanged. Try a plainer name."
+        )
     return meal
 
 
@@ -92,5 +100,9 @@ def _with(meal: Meal, items: Sequence[MealItem], unmatched: Sequence[str] = ()) 
     """A photo's ranges keep their proportion to the total."""
     new = Meal(is_food=bool(items), items=tuple(items), unmatched=(*meal.unmatched, *unmatched))
     totals = {key: (getattr(meal.total, key), getattr(new.total, key)) for key in meal.range}
-    ranges = {key: (meal.range[key][0] * now / was, meal.range[key][1] * now / was) for key, (was, now) in totals.items() if was and now is not None}
+    ranges = {
+        key: (meal.range[key][0] * now / was, meal.range[key][1] * now / was)
+        for key, (was, now) in totals.items()
+        if was and now is not None
+    }
     return new.model_copy(update={"range": ranges})

@@ -12,7 +12,15 @@ from platewise.tools.meals.matching import Food, Matcher
 from platewise.tools.meals.mentions import Link, Mention
 
 HANDHELD = re.compile(r"sandwich|burger|burrito|taco|pizza|pastries|turnover|fast foods", re.IGNORECASE)
-_SIDES = re.compile(r"fries|chips|drink|beverage|juice|coffee|salads|soup|water|milk|beer|apples|bananas", re.IGNORECASE)
+_COMPOSED = re.compile(
+    rf"{HANDHELD.pattern}|dishes|mixtures|cakes|candy|cookies|ice cream|nachos|omelets", re.IGNORECASE
+)
+_FILLINGS = re.compile(
+    r"chicken|poultry|beef|pork|bacon|meat|sausage|cheese|egg|tomato|lettuce|vegetable|fish|onion", re.IGNORECASE
+)
+_SIDES = re.compile(
+    r"fries|chips|drink|beverage|juice|coffee|salads|soup|water|milk|beer|apples|bananas", re.IGNORECASE
+)
 _BREADS = {"bread", "bun", "roll", "toast", "biscuit", "croissant", "muffin", "bagel", "tortilla", "wheat", "rye"}
 _INSIDE = (Link.WITH, Link.MADE_OF)
 _JOINTS = {Link.AND: "and", Link.WITH: "with", Link.MADE_OF: "with", Link.WITHOUT: "without"}
@@ -25,8 +33,8 @@ class Grouper:
     def __init__(self, matcher: Matcher) -> None:
         self._matcher, self._vocabulary, self._lexicon = matcher, matcher.vocabulary, matcher.lexicon
 
-    def foods(self, mentions: Sequence[Mention]) -> list[Food]:
-        mentions = [part for mention in _without_titles(mentions) for part in self._split(mention)]
+    def foods(self, mentions: Sequence[Mention], *, is_recipe: bool = False) -> list[Food]:
+        mentions = [part for mention in _without_titles(mentions, is_recipe) for part in self._split(mention)]
         foods: list[Food] = []
         at, link = 0, Link.APART
         host: Food | None = None
@@ -81,6 +89,8 @@ class Grouper:
             return next(iter(self._matcher.rank(phrase)), None) if len(foods) <= 3 else None
         if not all(nouns):
             return None
+        if self._is_filled(span, nouns):
+            return next((match for match in self._matcher.rank(phrase) if nouns[-1][-1] in match.covered), None)
         mains = self._lexicon.places([found[-1] for found in nouns])
         if not (mains & (DESCRIBED | Place.RECIPE)).all(0).any():
             return None
@@ -89,11 +99,34 @@ class Grouper:
             placed = list(mains[:, match.row])
             if absent <= match.covered and all(placed):
                 if len(foods) == 1 or foods[1].link in _INSIDE:
-                    if all(place & DESCRIBED for place in placed[:2]) and self._is_still(span[0], match):
+                    filling = self._filling(self._matcher.catalog.generics.record(match.row).category, foods[-1].link)
+                    is_held = placed[0] & DESCRIBED and all(place & filling for place in placed[1:2])
+                    if (is_held or named(phrase)) and self._is_still(span[0], match):
                         return match
                 elif all(place & DESCRIBED for place in placed) and self._is_one_dish(foods, nouns, match, is_listed):
                     return match
         return None
+
+    def _is_filled(self, span: Sequence[Mention], nouns: Sequence[Sequence[str]]) -> bool:
+        """As in "a ham, egg and tomato sandwich", whether or not a record has all three."""
+        amount = span[0].amount
+        is_list = len(span) == len(nouns) and all(one.link is Link.AND for one in span[1:]) and span[-1].joint != ","
+        if not (is_list and len(nouns[-1]) > 1 and (amount.is_measured or amount.has_article)):
+            return False
+        *fillings, dish = (self._matcher.find(self._phrase([one])).category for one in span)
+        return bool(HANDHELD.search(dish)) and all(
+            _FILLINGS.search(one) and not _COMPOSED.search(one) for one in fillings
+        )
+
+    @staticmethod
+    def _filling(category: str | None, link: Link) -> int:
+        """Where a record must have a food for it to be inside. A scone's synonyms may say jam, but it has none."""
+        is_mixed = (
+            link is Link.MADE_OF
+            or HANDHELD.search(category or "")
+            or re.search("dishes|omelets|mixtures|nachos", category or "", re.I)
+        )
+        return NAMED | Place.ALSO if is_mixed else NAMED
 
     def _is_still(self, first: Mention, match: Match) -> bool:
         """Whether the record for the whole is still the food that the first mention names."""
@@ -102,22 +135,31 @@ class Grouper:
             return False
         said = set(self._nouns(first)) & self._matcher.rank(alone.name)[0].covered
         is_head = self._lexicon.places(self._nouns(first)[-1:])[0, match.row] & Place.HEAD
-        return said <= match.covered and bool(is_head or self._matcher.catalog.generics.record(match.row).category == alone.category)
+        return said <= match.covered and bool(
+            is_head or self._matcher.catalog.generics.record(match.row).category == alone.category
+        )
 
-    def _is_one_dish(self, foods: Sequence[Mention], nouns: Sequence[Sequence[str]], match: Match, is_listed: bool) -> bool:
+    def _is_one_dish(
+        self, foods: Sequence[Mention], nouns: Sequence[Sequence[str]], match: Match, is_listed: bool
+    ) -> bool:
         """For foods joined by "and" or commas."""
         amount, record = foods[0].amount, self._matcher.catalog.generics.record(match.row)
         listed = next((at for at, one in enumerate(foods) if at and one.link in _INSIDE), len(foods))
         last = nouns[listed - 1]
         is_head = self._lexicon.places(last[-1:])[0, match.row] & (Place.HEAD | Place.USUAL)
         if len(last) > 1 and last[-1] in self._lexicon.dishes and is_head and len(nouns[0]) <= 2:
-            return bool(self._lexicon.places(nouns[0][-1:])[0, match.row] & NAMED or listed > 2 or amount.is_measured or amount.has_article)
+            return bool(
+                self._lexicon.places(nouns[0][-1:])[0, match.row] & NAMED
+                or listed > 2
+                or amount.is_measured
+                or amount.has_article
+            )
         if is_listed or (amount.unit is None and (amount.count or 1) > 1):
             return False
         if listed < len(foods) and foods[listed].joint in ("on", "in"):
             return bool(HANDHELD.search(record.category or "") and _BREADS.intersection(nouns[listed]))
         is_spelled_out = " and " in record.name and match.named > 0.75 and all(one.joint != "," for one in foods[1:2])
-        return is_spelled_out or " ".join(terms(self._phrase(foods))) in self._lexicon.names and foods[1].joint != ","
+        return is_spelled_out or (" ".join(terms(self._phrase(foods))) in self._lexicon.names and foods[1].joint != ",")
 
     def _is_part(self, food: Food, host: Food, link: Link) -> bool:
         if food.mention.amount.is_given or food.mention.stated is not None or not host.record or not food.record:
@@ -128,26 +170,55 @@ class Grouper:
         is_wrapping = food.mention.joint in ("on", "in", "inside") and _BREADS.intersection(terms(food.name))
         return bool(
             link is Link.NAMELY
-            or (self._matcher.holds(host, food.name) and (not _SIDES.search(food.category) or link is Link.MADE_OF))
+            or (
+                self._matcher.holds(host, food.name, self._filling(host.category, link) | Place.RECIPE)
+                and (not _SIDES.search(food.category) or link is Link.MADE_OF)
+            )
             or (link is Link.MADE_OF and (is_dish or is_weighed))
-            or (is_filling and (is_weighed or is_wrapping))
+            or (is_filling and is_wrapping)
+            or (
+                is_weighed
+                and _COMPOSED.search(host.category)
+                and not _SIDES.search(food.category)
+                and not _BREADS.intersection(terms(food.name))
+            )
         )
 
     def _is_said_again(self, food: Food, host: Food) -> bool:
         """As in "Gatorade, a sports drink"."""
         mention = food.mention
-        is_aside = mention.joint == "," and not mention.amount.is_given and (mention.amount.has_article or "the" in mention.words)
-        is_alike = bool(food.category) and (food.category == host.category or self._matcher.holds(host, food.name, Place.HEAD))
-        return is_aside and is_alike and len(mention.words) > 2
+        is_aside = (
+            mention.joint == ","
+            and not mention.amount.is_given
+            and (mention.amount.has_article or "the" in mention.words)
+        )
+        is_alike = bool(food.category) and (
+            food.category == host.category or self._matcher.holds(host, food.name, Place.HEAD)
+        )
+        is_packed = (
+            mention.link is Link.NEXT
+            and mention.amount.count is None
+            and mention.words[:1] == ["of"]
+            and not host.mention.amount.unit
+        )
+        return is_alike and ((is_aside and len(mention.typed) > 3) or is_packed)
 
     def _split(self, mention: Mention) -> Iterator[Mention]:
         """ "eggs toast coffee" is three foods, as no record has them all."""
         said = self._vocabulary.content(mention.words)
         phrase = " ".join(said)
         nouns, pieces = self._vocabulary.nouns(phrase), None
-        if len(nouns) > 1 and mention.link is not Link.WITHOUT and "or" not in mention.words and not named(phrase):
-            is_whole = (self._lexicon.places(nouns) & DESCRIBED).all(0).any()
-            pieces = None if is_whole else self._pieces(said)
+        if (
+            len(nouns) > 1
+            and mention.link is not Link.WITHOUT
+            and not (mention.amount.is_measured and "of" in mention.words)
+            and "or" not in mention.words
+            and not named(phrase)
+        ):
+            places = self._lexicon.places(nouns)
+            pieces = None if (places & NAMED).all(0).any() else self._pieces(said)
+            is_plain = pieces and all(named(" ".join(piece)) and len(piece) > 1 for piece in pieces)
+            pieces = pieces if is_plain or not (places & DESCRIBED).all(0).any() else None
         if not pieces or (len(pieces) == 2 and self._is_flavored(*map(" ".join, pieces))):
             yield mention
             return
@@ -157,8 +228,17 @@ class Grouper:
     def _is_flavored(self, first: str, second: str) -> bool:
         """Whether the first only says what kind the second is, as in "mango muffin"."""
         categories = [self._matcher.find(one).category for one in (first, second)]
-        is_apart = HANDHELD.search(categories[0]) or (_SIDES.search(categories[1]) and len(second.split()) > 1) or re.search("cereal|coffee", categories[0], re.I)
-        return self._vocabulary.nouns(second)[-1] in self._lexicon.dishes and not is_apart
+        is_apart = (
+            HANDHELD.search(categories[0])
+            or (_SIDES.search(categories[1]) and len(second.split()) > 1)
+            or re.search("cereal|coffee", categories[0], re.I)
+        )
+        dish = self._vocabulary.nouns(second)[-1]
+        return (
+            dish in self._lexicon.dishes - {"toast"}
+            and not is_apart
+            and dish in self._matcher.rank(f"{first} {second}")[0].covered
+        )
 
     def _pieces(self, said: Sequence[str]) -> list[list[str]] | None:
         """The fewest runs of words that each name a food."""
@@ -174,7 +254,9 @@ class Grouper:
         said, nouns = terms(phrase), self._vocabulary.nouns(phrase)
         if not nouns:
             return False
-        is_described = len(nouns) == 1 and nouns[0] in self._lexicon.names and (self._lexicon.places(said) & NAMED).all(0).any()
+        is_described = (
+            len(nouns) == 1 and nouns[0] in self._lexicon.names and (self._lexicon.places(said) & NAMED).all(0).any()
+        )
         return bool(named(phrase) or " ".join(said) in self._lexicon.names or is_described)
 
 
@@ -186,12 +268,17 @@ def _may_join(mention: Mention) -> bool:
     return mention.link is not Link.NEXT or not mention.is_food
 
 
-def _without_titles(mentions: Sequence[Mention]) -> Iterator[Mention]:
+def _without_titles(mentions: Sequence[Mention], is_recipe: bool) -> Iterator[Mention]:
     """In "smoothie: 1 banana, 200 ml milk", the first word names the whole, and is no food of its own."""
     for at, mention in enumerate(mentions):
         following = [one for one in mentions[at + 1 : at + 5] if one.is_food]
-        if len(following) > 1 and following[0].amount.is_given and not mention.amount.is_measured and mention.stated is None:
-            is_made = "made" in mention.words and following[0].link in (Link.WITH, Link.NEXT, Link.AND)
+        if (
+            len(following) > 1
+            and following[0].amount.is_given
+            and not mention.amount.is_measured
+            and mention.stated is None
+        ):
+            is_made = "made" in mention.words or (is_recipe and not at and not mention.amount.is_given)
             opens = is_made or following[0].link in (Link.LISTING, Link.MADE_OF)
             if opens and any(one.amount.is_given for one in following[1:]):
                 continue

@@ -1,6 +1,7 @@
 """A matched food as an item of a meal."""
 
 import re
+from dataclasses import replace
 
 from platewise.tools.catalog.plausibility import impossibility
 from platewise.tools.catalog.records import Record, Source
@@ -17,7 +18,21 @@ STATED = Source(id="stated", name="The values that you gave")
 _MIXED_KCAL_PER_G = 1.5  # of an ordinary meal
 _STAPLES = re.compile(r"rice|pasta|noodle|grain|bean|legume|chicken|beef|pork|turkey|lamb|fish|poultry", re.IGNORECASE)
 _HANDHELD = re.compile(r"sandwich|burger|burrito|taco|bagel|bread|buns|tortilla|pizza", re.IGNORECASE)
-_STATES = {"raw", "dry", "dried", "uncooked", "cooked", "boiled", "grilled", "baked", "fried", "roast", "roasted", "steamed"}
+_STATES = {
+    "raw",
+    "dry",
+    "dried",
+    "uncooked",
+    "cooked",
+    "boiled",
+    "grilled",
+    "baked",
+    "fried",
+    "roast",
+    "roasted",
+    "steamed",
+}
+_UNCOOKED = re.compile(r"(?<!from )\b(?:raw|dry(?! heat)|uncooked)\b")
 _SPLASH_G = 30  # of milk in a hot drink
 
 
@@ -28,19 +43,38 @@ def per_100g(record: Record) -> Nutrients:
 def item_for(food: Food, record: Record, matcher: Matcher) -> MealItem:
     amount, said = food.mention.amount, words(food.name)
     host = food.goes_with
-    grams, note = _beside(food, record, host, host.record) if host and host.record and amount.is_bare else weigh(record, amount, said, food.usual)
+    grams, note = (
+        _beside(food, record, host, host.record)
+        if host and host.record and amount.is_bare
+        else weigh(record, amount, said, food.usual)
+    )
     notes = [note] if note else []
     if amount.is_measured and not _STATES.intersection(said) and _STAPLES.search(record.category or ""):
-        if re.search(r"(?<!from )\b(?:raw|dry(?! heat)|uncooked)\b", record.name):
+        if _UNCOOKED.search(record.name):
             notes.append("taken as uncooked")
         elif record.kind == "survey" and not re.search("dishes|sandwich", record.category or ""):
             notes.append("taken as cooked; say dry or raw if it was weighed uncooked")
     notes += [f"the closest record doesn't mention {listing(food.lacks)}"] if food.lacks else []
     notes += [f"taken to include the {name}" for name in food.included]
-    item = MealItem(name=food.name, grams=grams, per_100g=per_100g(record), source=record.source, assumptions=tuple(notes))
+    item = MealItem(
+        name=food.name, grams=grams, per_100g=per_100g(record), source=record.source, assumptions=tuple(notes)
+    )
     for name in food.left_out:
         item = _without(item, food, record, name, matcher)
     return item
+
+
+def as_ingredient(food: Food, matcher: Matcher) -> Food:
+    """What goes into a recipe is weighed uncooked."""
+    if (
+        not food.mention.amount.is_measured
+        or _STATES.intersection(words(food.name))
+        or not _STAPLES.search(food.category)
+    ):
+        return food
+    raw = matcher.find(f"raw {food.name}", food.mention)
+    is_raw = raw.record and _UNCOOKED.search(raw.record.name) and not raw.lacks and "canned" not in food.name
+    return replace(raw, name=food.name) if is_raw else food
 
 
 def stated_item(name: str, stated: Stated, amount: Amount, item: MealItem | None) -> MealItem:
@@ -57,12 +91,16 @@ def stated_item(name: str, stated: Stated, amount: Amount, item: MealItem | None
         grams, notes = item.grams, list(item.assumptions)
     else:
         density = (item and item.per_100g.energy_kcal and item.per_100g.energy_kcal / 100) or _MIXED_KCAL_PER_G
-        grams = max(energy / density, sum(v for k, v in stated.values.items() if k.endswith("_g")), 1) * (count if stated.is_each else 1)
+        grams = max(energy / density, sum(v for k, v in stated.values.items() if k.endswith("_g")), 1) * (
+            count if stated.is_each else 1
+        )
         notes.append("weight guessed from the energy")
     basis = stated.per or grams / (count if stated.is_each and not amount.is_measured and count else 1)
     values = Nutrients(**stated.values).times(100 / basis if basis else 0)
     if impossibility(values):
-        raise PlatewiseError(f"The values given can't be true of {number(basis)} g of food. Check the numbers and their units.")
+        raise PlatewiseError(
+            f"The values given can't be true of {number(basis)} g of food. Check the numbers and their units."
+        )
     return MealItem(name=name, grams=grams, per_100g=values, source=STATED, assumptions=tuple(notes))
 
 
@@ -76,7 +114,9 @@ def _beside(food: Food, record: Record, host: Food, host_record: Record) -> Weig
         grams = _SPLASH_G * (1 if host_amount.is_measured else host_amount.count or 1)
     elif is_milk and re.search("cereal|oatmeal", host_record.category or "", re.IGNORECASE):
         grams = 150 if (host_record.nutrients.energy_kcal or 0) > 250 else 60
-    elif _HANDHELD.search(host_record.category or "") and not is_drink(record) and "fried" not in (record.category or ""):
+    elif (
+        _HANDHELD.search(host_record.category or "") and not is_drink(record) and "fried" not in (record.category or "")
+    ):
         pieces = 1 if host_amount.is_measured else host_amount.count or 1
         is_bare = re.search("bread|bagel|buns|tortillas", host_record.category or "", re.IGNORECASE)
         spread = 0.25 if (record.nutrients.fat_g or 0) > 70 else 2

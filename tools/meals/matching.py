@@ -1,8 +1,10 @@
 """Which record a phrase means."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from platewise.tools.catalog.embedding import is_english
 from platewise.tools.catalog.filters import Filters
 from platewise.tools.catalog.index import Catalog
 from platewise.tools.catalog.lexicon import DESCRIBED, Place
@@ -10,12 +12,14 @@ from platewise.tools.catalog.named import Named, name_key, named, named_foods
 from platewise.tools.catalog.ranking import Match, ranker_for
 from platewise.tools.catalog.records import Record
 from platewise.tools.catalog.search import products_with
-from platewise.tools.catalog.terms import FILLER, terms
+from platewise.tools.catalog.terms import FILLER, opposite, terms
 from platewise.tools.catalog.words import phrases, words
 from platewise.tools.meals.mentions import Mention
 from platewise.tools.meals.vocabulary import Vocabulary
 
 _VARIANTS = {"diet", "zero", "light", "lite", "free", "mini", "mix", "powder", "flavored"}  # never assumed of a product
+_MEATLESS = {opposite("meat"), "vegetarian", "vegan"}
+_RARE = 6.3  # the weight of a term that about 20 foods have
 _LONGEST_NAME = 5  # words
 
 
@@ -49,7 +53,7 @@ class Matcher:
 
     def find(self, phrase: str, mention: Mention | None = None, match: Match | None = None) -> Food:
         food = Food(mention or Mention(), phrase)
-        match = match or next(iter(self.rank(phrase)), None)
+        match = match or self._best(phrase, food.mention)
         strays = self.vocabulary.unknown(phrase)
         lacks = [noun for noun in self.vocabulary.nouns(phrase) if not match or noun not in match.covered]
         is_named = match is not None and self._is_named(phrase, match)
@@ -60,6 +64,8 @@ class Matcher:
         elif match and is_named:
             food.record, food.row = self.catalog.generics.record(match.row), match.row
             food.strays, food.lacks = (_typed(phrase, some) for some in (strays, lacks))
+            if re.search("dishes|soups", food.category, re.IGNORECASE):
+                food.lacks += [word for word in ("raw", "dry") if word in terms(phrase) and word not in match.covered]
             known = (named(name) for name in (phrase, *phrases(name_key(phrase).split(), named_foods(), _LONGEST_NAME)))
             food.usual = next((one for one in known if one and one.record == food.record.name), None)
         return food
@@ -69,15 +75,48 @@ class Matcher:
         main = self.vocabulary.nouns(phrase)[-1:]
         return bool(main) and food.row is not None and bool(self.lexicon.places(main)[0, food.row] & places)
 
+    def _best(self, phrase: str, mention: Mention) -> Match | None:
+        best = next(iter(self.rank(phrase)), None)
+        if not best:
+            return None
+        if _MEATLESS.intersection(terms(phrase)) and not named(phrase):
+            tags = ((one, self.catalog.generics.record(one.row).tags) for one in self.rank(phrase))
+            return next((one for one, held in tags if held and "meat" not in held.contains), None)
+        if mention.amount.unit and mention.amount.unit.name == "can":
+            canned = self.rank(f"canned {phrase}")[0]
+            if named(f"canned {phrase}") or canned.covered >= {*best.covered, "canned"}:
+                return canned
+        if named(phrase):
+            return best
+        # A description that the record doesn't have says nothing: "golden fries" are the usual fries.
+        rest = " ".join(
+            word for word in phrase.split() if best.covered.issuperset(terms(word)) or self.vocabulary.nouns(word)
+        )
+        return self.rank(rest)[0] if rest != phrase and named(rest) and self.rank(rest) else best
+
     def _is_named(self, phrase: str, match: Match) -> bool:
         """Sharing a word isn't enough: "dog" is no hot dog."""
         if named(phrase) or " ".join(terms(phrase)) in self.lexicon.names:
             return True
         nouns, unknown = self.vocabulary.nouns(phrase), self.vocabulary.unknown(phrase)
+        if not nouns and not unknown:  # "protein powder" is all description
+            return len(match.covered) > 1 and match.likeness >= 0.62
         if not match.covered.intersection(nouns) or len(unknown) > 2 * len(match.covered):
             return False
+        is_distinct = any(
+            self.lexicon.weights[self.lexicon.terms[noun]] > _RARE for noun in match.covered.intersection(nouns)
+        )
+        if is_distinct and match.likeness >= 0.3 and not any(map(is_english, phrase.split())):
+            return True
+        if len(terms(phrase)) == 1 and not is_distinct:
+            return (
+                match.named > 0.75
+                or terms(phrase)[0] in terms(self.catalog.generics.record(match.row).name.partition(",")[0])[:1]
+            )
         is_loose = bool(unknown) or len(match.covered) == 1
-        return match.named > 0.75 or match.likeness >= (0.45 if not is_loose or match.named > 0.6 else 0.62) or (not is_loose and match.named >= 0.5)
+        return match.named > 0.75 or match.likeness >= (
+            0.62 if is_loose and match.named <= 0.6 else 0.45 if is_loose else 0.3
+        )
 
     def _product(self, phrase: str, unexplained: Sequence[str], *, is_named: bool) -> Record | None:
         """The user's own product of that name; one whose brand was typed; or, failing any food, one of that name."""
@@ -92,9 +131,14 @@ class Matcher:
                 return product
             if product.nutrients.carbohydrate_g is None or not product.portions or unasked & _VARIANTS:
                 continue
-            is_by_brand = bool(maker.intersection(unexplained)) and (len(said) > 1 or bool(name.intersection(said)))
-            is_by_name = name.issuperset(said) and len(unasked) < len(said) and (not is_named or bool(self.vocabulary.unknown(phrase)))
-            if (is_by_brand and len(unasked) <= 5) or is_by_name:
+            brands = {word for word in maker.intersection(unexplained) if word in name or not is_english(word)}
+            is_by_brand = bool(brands) and (len(said) > 1 or bool(name.intersection(said)))
+            is_by_name = (
+                name.issuperset(said)
+                and len(unasked) < len(said)
+                and (not is_named or bool(self.vocabulary.unknown(phrase)))
+            )
+            if (is_by_brand and len(unasked) <= 5) or (is_by_name and (len(said) > 1 or not is_english(phrase))):
                 return product
         return None
 

@@ -5,8 +5,8 @@ from typing import Literal
 from pydantic import Field, computed_field
 
 from platewise.tools.catalog.everyday import Everyday
-from platewise.tools.catalog.records import Source
 from platewise.tools.catalog.index import record_of
+from platewise.tools.catalog.records import Source
 from platewise.tools.errors import PlatewiseError
 from platewise.tools.nutrients import (
     MACROS,
@@ -89,7 +89,9 @@ def scaled(item: MealItem, factor: float, reason: str) -> MealItem:
 
 def checked(item: MealItem) -> MealItem:
     if not 0 <= item.grams <= MAX_ITEM_GRAMS:
-        raise PlatewiseError(f"That is more than {MAX_ITEM_GRAMS // 1000} kg of {item.name}. Check the amount and its unit.")
+        raise PlatewiseError(
+            f"That is more than {MAX_ITEM_GRAMS // 1000} kg of {item.name}. Check the amount and its unit."
+        )
     return item
 
 

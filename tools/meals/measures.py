@@ -11,9 +11,24 @@ from platewise.tools.meals.units import JOINED, SIZE_WORDS, SIZES, Unit, units
 EACH = "each"  # the portion of "2 eggs"
 USUAL = "usual"  # the portion when none is said
 _COUNT = re.compile(r"(?:(\d+)[ -])?(\d+)/([1-9]\d*)|\d*\.?\d+")
-_NO_PORTION = re.compile(r"guideline|surface|yield|with ice|not eaten|amount to make|\b100 calorie|^\S+ oz, (?:dry|raw)")
+_NO_PORTION = re.compile(
+    r"guideline|surface|yield|with ice|not eaten|amount to make|\b100 calorie|^\S+ oz, (?:dry|raw)"
+)
 _PLAIN = {"medium", "regular", "nfs", "any", "ns", "whole"}
-_CONTAINERS = {"can", "bottle", "bag", "packet", "package", "pouch", "box", "carton", "container", "jar", "tube", "loaf"}
+_CONTAINERS = {
+    "can",
+    "bottle",
+    "bag",
+    "packet",
+    "package",
+    "pouch",
+    "box",
+    "carton",
+    "container",
+    "jar",
+    "tube",
+    "loaf",
+}
 _PARTS = {"slice", "wedge", "cube", "strip", "segment", "leaf", "stick", "ring", "kernel", "chunk", "spear", "half"}
 
 
@@ -40,8 +55,18 @@ def measures(record: Record) -> Iterator[Measure]:
         for pattern, replacement in JOINED.items():
             text = re.sub(pattern, replacement, text)
         number = _COUNT.match(text)
-        count = 1.0 if not number else int(number[1] or 0) + int(number[2]) / int(number[3]) if number[2] else float(number[0])
-        said = [word for word in words(re.sub(r"\(.*", "", text[number.end() if number else 0 :])) if word not in ("or", "of", "size")]
+        count = (
+            1.0
+            if not number
+            else int(number[1] or 0) + int(number[2]) / int(number[3])
+            if number[2]
+            else float(number[0])
+        )
+        said = [
+            word
+            for word in words(re.sub(r"\(.*", "", text[number.end() if number else 0 :]))
+            if word not in ("or", "of", "size")
+        ]
         named = [units()[word] for word in said if word in units()]
         # "1 6 oz container" is a container
         unit = next((one for one in named if not one.is_measure), None) if said and said[0].isdigit() else None

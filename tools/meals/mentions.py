@@ -112,12 +112,25 @@ def _link(word: str, before: str, after: Token, now: Mention) -> Link | None:
 
 def _close(mentions: list[Mention], link: Link, joint: str, vocabulary: Vocabulary) -> None:
     now = mentions[-1]
+    if (
+        joint in ("with", "by", "in")
+        and now.words
+        and now.words[-1].endswith("ed")
+        and (link is not Link.WITH or len(now.words) == 1)
+    ):
+        now.words.pop()  # "filled with" and "sweetened with" are about what follows
     if now.amount.is_given or now.stated is not None or now.amount.size or vocabulary.content(now.words):
         mentions.append(Mention(link, joint))
         return
     # Nothing but chatter: "with a side that I loved, and toast" forgets the "with".
-    is_kept = now.link > link and (not now.words or now.link is Link.APART or (now.link is Link.WITH and link is Link.AND and now.amount.has_article))
-    is_kept = is_kept and not (now.link is Link.WITHOUT and (link is Link.APART or joint == ",")) and link is not Link.MADE_OF
+    is_kept = now.link > link and (
+        not now.words
+        or now.link is Link.APART
+        or (now.link is Link.WITH and link is Link.AND and now.amount.has_article)
+    )
+    is_kept = (
+        is_kept and not (now.link is Link.WITHOUT and (link is Link.APART or joint == ",")) and link is not Link.MADE_OF
+    )
     mentions[-1] = Mention(now.link, now.joint) if is_kept else Mention(link, joint)
     mentions[-1].amount.has_article = now.amount.has_article and link is Link.AND and len(now.words) <= 2
 
@@ -130,7 +143,11 @@ def _add(mentions: list[Mention], token: Token, before: Token, after: Token, voc
         return _count(mentions, token, units().get(singular(after.text)))
     if unit and _is_unit(unit, now, before, after, vocabulary):
         now = _next(mentions) if now.is_food else now
-        if now.amount.unit and (not unit.is_measure or now.amount.is_measured) and (now.amount.is_measured or unit.kind == "serving"):
+        if (
+            now.amount.unit
+            and (not unit.is_measure or now.amount.is_measured)
+            and (now.amount.is_measured or unit.kind == "serving")
+        ):
             now.amount.hints.append(unit.name)  # a measure outranks its container, as in "a 12 oz can"
         else:
             now.amount.unit = unit
@@ -138,7 +155,8 @@ def _add(mentions: list[Mention], token: Token, before: Token, after: Token, voc
         now = _next(mentions) if now.is_food else now
         now.amount.has_article = True
     elif word in SIZE_WORDS:
-        now = _next(mentions) if now.is_food and after.text.isalpha() and vocabulary.is_food([after.text]) and not vocabulary.is_amount(after.text) else now
+        is_ahead = after.text[:1].isalpha() and (vocabulary.is_food([after.text]) or vocabulary.is_amount(after.text))
+        now = _next(mentions) if now.is_food and is_ahead and after.text not in ("size", "sized") else now
         now.amount.size = SIZE_WORDS[word] if now.amount.size in (None, "regular") else now.amount.size
     elif _HINTS.fullmatch(word):
         now.amount.hints.append(word)
@@ -178,7 +196,7 @@ def _is_unit(unit: Unit, now: Mention, before: Token, after: Token, vocabulary: 
     if len(unit.name) < 3 or (unit.is_measure and unit.name not in ("cup", "pint", "tbsp", "tsp")):
         return not now.is_food and (now.amount.has_article or now.amount.count is not None)
     if now.is_food:
-        return unit.name in ("tbsp", "tsp", "handful", "splash")
+        return unit.name in ("tbsp", "tsp", "handful", "splash") or before.text == "whole"
     if unit.name in ("drink", "bite", "can", "side", "serving") and now.amount.is_bare:
         return False
     is_last = not after.text.isalpha() or after.text in _LINKS

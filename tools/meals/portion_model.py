@@ -15,7 +15,13 @@ WEIGHTS = DATA / "portions.safetensors"
 def inputs(record: Record, vector: np.ndarray, portion: Collection[str], known: Mapping[str, int]) -> np.ndarray:
     """The name's vector, how rich the food is, and the portion's words."""
     nutrients = record.nutrients
-    richness = (nutrients.energy_kcal, nutrients.protein_g, nutrients.fat_g, nutrients.carbohydrate_g, nutrients.sodium_mg)
+    richness = (
+        nutrients.energy_kcal,
+        nutrients.protein_g,
+        nutrients.fat_g,
+        nutrients.carbohydrate_g,
+        nutrients.sodium_mg,
+    )
     said = np.zeros(len(known))
     said[[known[word] for word in portion if word in known]] = 2
     return np.concatenate([4 * vector, np.log1p([amount or 0 for amount in richness]) / 3, said]).astype(np.float32)

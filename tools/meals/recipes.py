@@ -36,7 +36,9 @@ class Share(NamedTuple):
         if self.eaten_g is not None and self.made_g:
             return self.eaten_g / self.made_g, f"{number(self.eaten_g)} g of the {number(self.made_g)} g made"
         if self.eaten_g is not None and ingredients_g:
-            reason = f"{number(self.eaten_g)} g of the ingredients' {number(ingredients_g)} g, as no cooked weight was given"
+            reason = (
+                f"{number(self.eaten_g)} g of the ingredients' {number(ingredients_g)} g, as no cooked weight was given"
+            )
             return self.eaten_g / ingredients_g, reason
         return None if self.fraction is None else (self.fraction, f"{self.fraction:.0%} of the whole")
 
@@ -49,10 +51,16 @@ def read_share(text: str) -> tuple[str, Share, str]:
             return _MADE_HELPINGS.sub(";", text), Share(fraction=1 / count), ""
         return text, Share(), ""
     match, made = eaten[0], _MADE_WEIGHT.search(text)
-    recipe, rest = (_MADE_HELPINGS.sub(";", _MADE_WEIGHT.sub(";", part)) for part in (text[: match.start()], text[match.end() :]))
+    recipe, rest = (
+        _MADE_HELPINGS.sub(";", _MADE_WEIGHT.sub(";", part)) for part in (text[: match.start()], text[match.end() :])
+    )
     if match[1]:
         if made or helpings or re.search(r"\b(?:made|recipe|batch|cooked up)\b", text):
-            return recipe, Share(made and _grams(made[1] or made[3], made[2] or made[4]), _grams(match[1], match[2])), rest
+            return (
+                recipe,
+                Share(made and _grams(made[1] or made[3], made[2] or made[4]), _grams(match[1], match[2])),
+                rest,
+            )
         return text, Share(), ""
     count = float(match[3] or 1)
     if match[4]:

@@ -12,7 +12,9 @@ _KEYS = {word: measure.key for measure in MEASURES.values() for word in measure.
 _NUTRIENT = "|".join(sorted(_KEYS, key=len, reverse=True))
 _ENERGY = rf"(?P<kcal>{NUMBER}) ?(?P<unit>k?cals?|calories?|kj|kilojoules?)\b"
 _NAME_FIRST = rf"\b(?P<name>{_NUTRIENT}) ?[:=]? ?(?P<amount>{NUMBER}) ?(?P<mass>m?g)\b"
-_NAME_LAST = rf"(?P<amount2>{NUMBER}) ?(?P<mass2>m?g)(?:rams?)? (?:of )?(?P<name2>{_NUTRIENT})\b(?! (?:powder|bar|shake|free))"
+_NAME_LAST = (
+    rf"(?P<amount2>{NUMBER}) ?(?P<mass2>m?g)(?:rams?)? (?:of )?(?P<name2>{_NUTRIENT})\b(?! (?:powder|bar|shake|free))"
+)
 _PER = rf"(?:\bper|/|\bin every|\bfor every) ?(?:(?:serving|portion)\b(?: of| \()? ?)?(?:(?P<size>{NUMBER}) ?(?P<per>g|grams?|ml|oz|floz)\b\)?(?: (?:serving|portion))?|(?<=serving)|(?<=serving )|(?<=portion)|(?<=portion ))|\b(?P<each>each|apiece)\b"
 _PART = re.compile(f"(?:{_ENERGY})|(?:{_NAME_FIRST})|(?:{_NAME_LAST})|(?:{_PER})")
 _BETWEEN = re.compile(r"(?:[ ,/()]|\band\b|\bwith\b|\benergy\b|\bof which\b)*")
@@ -54,8 +56,12 @@ def _stated(run: list[re.Match[str]]) -> Stated:
         elif match["kcal"]:
             values["energy_kcal"] = float(match["kcal"])
         elif name := match["name"] or match["name2"]:
-            grams = float(match["amount"] or match["amount2"]) / (1000 if "mg" in (match["mass"], match["mass2"]) else 1)
-            values[_KEYS[name]] = grams * (1000 if _KEYS[name].endswith("_mg") else 1) / (SALT_PER_SODIUM if name == "salt" else 1)
+            grams = float(match["amount"] or match["amount2"]) / (
+                1000 if "mg" in (match["mass"], match["mass2"]) else 1
+            )
+            values[_KEYS[name]] = (
+                grams * (1000 if _KEYS[name].endswith("_mg") else 1) / (SALT_PER_SODIUM if name == "salt" else 1)
+            )
         elif match["size"]:
             unit = units()[match["per"].removesuffix("s")]
             per, is_per_ml = float(match["size"]) * unit.size, unit.kind == "volume"

@@ -15,7 +15,9 @@ _LONGEST_NAME = 5  # words
 NUMBER = r"\d+(?:\.\d+)?"  # as `normalize` writes every one
 _ONES = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_VALUES = {word: at for at, word in enumerate(_ONES.split())} | {word: 20 + 10 * at for at, word in enumerate(_TENS.split())}
+_VALUES = {word: at for at, word in enumerate(_ONES.split())} | {
+    word: 20 + 10 * at for at, word in enumerate(_TENS.split())
+}
 _PARTS = {"half": 2, "halves": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8}
 # Names that hold a word for an amount or a link. An underscore keeps each in one piece.
 _NAMES = re.compile(
@@ -38,6 +40,16 @@ _REWRITES = [
         r"\b(skin|peel|coating|crust) (?:not eaten|removed|off)\b": r"without \1",
         r"\b(?:other than|not including|with no|and no)\b": "without",
         r"\brashers?\b(?! of| \w*\s?bacon)": "slices of bacon",
+        r"\bfast[ -]food (?:restaurant|place|joint|chain|outlet|spot)\b": "fast food",
+        r"\b(?:that|which) (?:had|has|included|includes|featured|combined|contained)\b": "containing",
+        r"\b(?:a )?single(?! (?:cream|malt|serv))\b": "1",
+        r"\b100[ -]cal(?:orie)? (?=pack)": "individual ",
+        r"\bbunless (.*?burger)\b": r"\1 without bun",
+        r"(?<=\d) nos\b": " pieces",
+        r"\bto drink\b|\b\w+ (?:fix|cravings?)\b": "",
+        r"\b(?:wasnt|isnt|free (?:from|of)|skip(?:ping)?)\b": "without",
+        r"\b(?:add(?:ed|s|ing) up to|(?:that|which) (?:was|is))(?= \d)": "weighing",
+        r"\bbetween (?:\w+ )?slices of\b": "on",
         r"\bw/o\b": " without ",
         r"\bw/": " with ",
         r"\b(tbsp|tsp|oz|lbs?|approx|dr|lg|med|pcs?|pkg|mr|mrs|jr)\.(?= *\w)": r"\1 ",
@@ -53,6 +65,11 @@ _REWRITES = [
         r"(?<=\w)-(?=[a-z])|(?<=[a-z])-(?= )": " ",
     }.items()
 ]
+# Bare "chips" are fries beside a hot British meal, and crisps otherwise.
+_CHIPS = re.compile(r"(^|[,+&:]|\d|\b(?:and|n|w|with|of|some|bag|portion|small|large|few)) ?chips\b(?! ahoy)")
+_CHIP_SHOP = re.compile(
+    r"\b(?:fish|cod|haddock|chippy|pie|sausages?|gravy|steak|eggs?|beans|peas|curry|kebab|parmi|portion|pub)\b"
+)
 _TOKEN = re.compile(
     rf"(?P<word>{NUMBER} ?%|{NUMBER}inch|\w*_\w*)|(?P<times>\bx ?{NUMBER}(?![\d.]| ?(?:g|ml|oz)\b))|(?P<number>{NUMBER})|"
     r"(?P<plain>[^\W\d]+)|(?P<mark>[.;:!?\n+&,()/=@]|\s[-\u2013\u2014]+\s|[\u2013\u2014])|(?P<other>[^\s\"\u201c\u201d*~#-])"
@@ -68,9 +85,12 @@ class Token(NamedTuple):
 def normalize(text: str) -> str:
     """Lower case, with every number in digits and a decimal point."""
     text = fold(re.sub("[\u00bc-\u00be\u2150-\u215e]", r" \g<0>", text))
-    text = _NAMES.sub(lambda name: re.sub("[ -]", "_", name[0].replace("&", " and ")) + "_", re.sub(r"[^\S\n]+|_", " ", text))
+    text = _NAMES.sub(
+        lambda name: re.sub("[ -]", "_", name[0].replace("&", " and ")) + "_", re.sub(r"[^\S\n]+|_", " ", text)
+    )
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
+    text = _CHIPS.sub(r"\1 fries" if _CHIP_SHOP.search(text) else r"\1 potato chips", text)
     return _in_digits(re.sub(" +", " ", text))
 
 
@@ -80,7 +100,11 @@ def tokens(text: str) -> list[Token]:
     at, forms = 0, [_form(token) for token in found]
     for phrase in phrases(forms, _fragile_names(), _LONGEST_NAME):
         length = phrase.count(" ") + 1 if phrase != forms[at] else 1
-        joined.append(Token("_".join(_AND.get(one.text, one.text) for one in found[at : at + length]) + "_") if length > 1 else found[at])
+        joined.append(
+            Token("_".join(_AND.get(one.text, one.text) for one in found[at : at + length]) + "_")
+            if length > 1
+            else found[at]
+        )
         at += length
     return joined
 
@@ -93,11 +117,14 @@ def _form(token: Token) -> str:
 def _fragile_names() -> frozenset[str]:
     """Those with a word that isn't a plain part of a name, unless they start with an amount."""
     amounts = {*units(), *SIZE_WORDS}
-    found = (words(name.replace("&", " and ")) for name in spellings() if " " in name and not re.search(r"\d|\bwith\b", name))
+    found = (
+        words(name.replace("&", " and ")) for name in spellings() if " " in name and not re.search(r"\d|\bwith\b", name)
+    )
     return frozenset(
         " ".join(_AND.get(word, word) for word in name)
         for name in found
-        if any(word in chatter() or word in amounts for word in name) and (name[0] not in amounts or name[0] in ("big", "pot", "little"))
+        if any(word in chatter() or word in amounts for word in name)
+        and (name[0] not in amounts or name[0] in ("big", "pot", "little"))
     )
 
 
@@ -118,17 +145,27 @@ def _in_digits(text: str) -> str:
 
     tens, ones, parts = _TENS.replace(" ", "|"), _ONES.replace(" ", "|"), "|".join(_PARTS)
     text = re.sub(rf"\b(?:(?:{tens})(?: (?:{ones}))?|{ones})\b", spelled, text)
-    text = re.sub(r"\b(?:(\d)|a) hundred(?: and)?(?: (\d\d)\b)?", lambda m: str(int(m[1] or 1) * 100 + int(m[2] or 0)), text)
+    text = re.sub(
+        r"\b(?:(\d)|a) hundred(?: and)?(?: (\d\d)\b)?", lambda m: str(int(m[1] or 1) * 100 + int(m[2] or 0)), text
+    )
     text = re.sub(r"\b(?:(\d) |an? )?(?<!leg )(?<!my )(half|(?:" + parts + r")s?)\b(?<!halves)", _fraction, text)
-    text = re.sub(r"\b(\d+) ([a-z]+) and 1/2(?= of\b| *$|[,.])", r"\1 1/2 \2", re.sub(r"\ban? (\w+ and 1/2)", r"1 \1", text))
+    text = re.sub(
+        r"\b(\d+) ([a-z]+) and 1/2(?= of\b| *$|[,.])", r"\1 1/2 \2", re.sub(r"\ban? (\w+ and 1/2)", r"1 \1", text)
+    )
     text = re.sub(
         r"(?<![\d.])(?:(\d{1,2})(?: and | & |[ -]))?(\d{1,3})/([1-9]\d?)(?!\d)(?:th|rd)?",
         lambda m: written(int(m[1] or 0) + int(m[2]) / int(m[3])),
         text,
     )
-    text = re.sub(r"\b(?:a )?(?:couple|pair)\b|\bboth\b(?= [a-z]+s\b)", "2", re.sub(r"\b(?:a )?(?:few|several)\b", "3", text))
+    text = re.sub(
+        r"\b(?:a )?(?:couple|pair)\b|\bboth\b(?= [a-z]+s\b)", "2", re.sub(r"\b(?:a )?(?:few|several)\b", "3", text)
+    )
     text = re.sub(r"\b(?:a )?dozen\b", "12", text)
-    return re.sub(rf"({NUMBER})(?:-|\u2013| to | or )({NUMBER})(?![\d.]*%)", lambda m: written((float(m[1]) + float(m[2])) / 2), text)
+    return re.sub(
+        rf"({NUMBER})(?:-|\u2013| to | or )({NUMBER})(?![\d.]*%)",
+        lambda m: written((float(m[1]) + float(m[2])) / 2),
+        text,
+    )
 
 
 def _fraction(match: re.Match[str]) -> str:

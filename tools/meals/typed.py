@@ -1,16 +1,16 @@
 """A meal from a sentence."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from platewise.tools.catalog.index import catalog
 from platewise.tools.errors import PlatewiseError
-from platewise.tools.meals.items import item_for, stated_item
-from platewise.tools.meals.matching import Food, Matcher
-from platewise.tools.meals.meal import Meal, MealItem, checked, scaled
-from platewise.tools.meals.mentions import Amount, Mention
 from platewise.tools.meals.amounts import read_mentions
 from platewise.tools.meals.grouping import Grouper
+from platewise.tools.meals.items import as_ingredient, item_for, stated_item
+from platewise.tools.meals.matching import Matcher
+from platewise.tools.meals.meal import Meal, MealItem, checked, scaled
+from platewise.tools.meals.mentions import Amount, Mention
 from platewise.tools.meals.recipes import Share, read_share
 from platewise.tools.meals.stated import Stated, read_stated
 from platewise.tools.meals.tokens import normalize
@@ -43,9 +43,10 @@ def estimate_meal(text: str) -> Meal:
 def _read(text: str, stated: Sequence[Stated], share: Share) -> tuple[list[MealItem], list[str]]:
     vocabulary = Vocabulary(catalog())
     matcher = Matcher(catalog(), vocabulary)
-    items, unmatched = [], []
+    items, unmatched, is_recipe = [], [], share != Share()
     mentions = read_mentions(text, vocabulary)
-    for food in Grouper(matcher).foods(mentions):
+    for food in Grouper(matcher).foods(mentions, is_recipe=is_recipe):
+        food = as_ingredient(food, matcher) if is_recipe and len(mentions) > 2 else food
         item = item_for(food, food.record, matcher) if food.record else None
         if food.mention.stated is not None:
             amount = food.mention.amount

@@ -25,6 +25,7 @@ JOINED = {
     r"\bextra[ -]large\b|\bx-large\b": "xl",
     r"\b(bite|fun|snack|king)[ -]sized?\b": r"\1size",
     r"\b(table|tea|dessert|serving) (spoons?)\b": r"\1\2",
+    r"\bsliver\b": "thin slice",
     r"\bjuice box": "juicebox",
     r"\bsingle[ -]serv(?:ing|e)\b": "individual",
 }

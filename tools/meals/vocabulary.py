@@ -73,12 +73,20 @@ class Vocabulary:
 
     def _is_noun(self, word: str) -> bool:
         if "_" in word:
-            return bool(named(word.replace("_", " ")) or self.nouns(word.replace("_", " ")) or self.unknown(word.replace("_", " ")))
+            return bool(
+                named(word.replace("_", " "))
+                or self.nouns(word.replace("_", " "))
+                or self.unknown(word.replace("_", " "))
+            )
         is_plural_food = word != singular(word) and (named(word) or singular(word) in self._lexicon.nouns)
-        return bool(is_plural_food) or (word[0].isalpha() and singular(word) not in _descriptions() and self._can_name(word))
+        return bool(is_plural_food) or (
+            word[0].isalpha() and singular(word) not in _descriptions() and self._can_name(word)
+        )
 
     def _can_name(self, term: str) -> bool:
-        return not is_absence(term) and not term[0].isdigit() and (term in self._lexicon.nouns or not _ENDING.search(term))
+        return (
+            not is_absence(term) and not term[0].isdigit() and (term in self._lexicon.nouns or not _ENDING.search(term))
+        )
 
 
 @cache

@@ -18,11 +18,17 @@ from platewise.tools.meals.units import SIZES, Unit, units
 from platewise.tools.nutrients import number
 
 _DRINKS = re.compile(
-    r"beverage|drink|juice$|water|^coffee|^tea$|^beer|^wine|liquor|^(?:flavored |plant-based )?milk\b|^soda|smoothie", re.I
+    r"beverage|drink|juice$|water|^coffee|^tea$|^beer|^wine|liquor|^(?:flavored |plant-based )?milk\b|^soda|smoothie",
+    re.I,
 )
 _POWDER = re.compile(r"\b(?:powder|dry|mix|instant, not|not reconstituted)\b(?!.*\b(?:prepared|reconstituted)\b)", re.I)
 _OIL_G_PER_ML = 0.915
-_TINS = ((r"bean|chickpea|lentil|legume", 250), (r"fish|tuna|salmon|sardine", 120), ("", 400))  # drained, in grams
+_TINS = (
+    ("soup|baked|chili|refried|milk", 400),
+    ("bean|pea|lentil|corn", 250),
+    ("fish|tuna|salmon|sardine", 110),
+    ("", 400),
+)
 
 
 class Weighed(NamedTuple):
@@ -34,6 +40,8 @@ def weigh(record: Record, amount: Amount, hints: Collection[str], known: Named |
     """`hints` are the words that named the food, and `known` what that name usually weighs."""
     unit, size, count = amount.unit, amount.size, 1 if amount.count is None else amount.count
     hints = {*hints, *amount.hints}
+    if not unit and {"footlong", "12inch"} & hints and "sub" in f"{record.name} {' '.join(hints)}".lower():
+        count *= 2  # the records are for 6 inches
     if unit and unit.name == "oz" and is_drink(record):
         unit = units()["floz"]
     if unit and unit.kind == "weight":
@@ -42,17 +50,24 @@ def weigh(record: Record, amount: Amount, hints: Collection[str], known: Named |
         one = _volume(record, unit, hints)
         heaped = 1.5 if {"heaped", "heaping"} & hints else 1
         volume = "" if unit.name == "ml" else f" ({number(count * unit.size)} ml)"
-        return Weighed(count * one * heaped, f"{count:.4g} {unit.label}{volume} taken as {number(count * one * heaped)} g")
+        return Weighed(
+            count * one * heaped, f"{count:.4g} {unit.label}{volume} taken as {number(count * one * heaped)} g"
+        )
     if known and known.each_g and _is_one_of(record, amount, hints, known):
-        grams, label = known.each_g * SIZES.get(size or "", 1), " ".join(filter(None, [size, unit.label if unit else "item"]))
+        grams, label = (
+            known.each_g * SIZES.get(size or "", 1),
+            " ".join(filter(None, [size, unit.label if unit else "item"])),
+        )
     elif unit and unit.kind != "serving":
         grams, label = _piece(record, unit, size, hints)
-    elif not unit and not amount.is_bare and (size or count > 1 or not (known and known.serving_g and not known.each_g)):
+    elif not unit and not amount.is_bare and _is_counted(record, amount, hints, known):
         grams, label = _each(record, size, hints, count)
     else:
-        grams = ((known and known.serving_g) or usual_grams(record)) * SIZES.get(size or "", 1) * (unit.size if unit else 1)
+        grams = (
+            ((known and known.serving_g) or usual_grams(record)) * SIZES.get(size or "", 1) * (unit.size if unit else 1)
+        )
         label = " ".join(filter(None, [size, unit.name if unit and unit.size != 1 else "usual serving"]))
-    return Weighed(count * grams, f"1 {label} taken as {number(grams)} g")
+    return Weighed(count * grams, f"{'each' if label == 'item' else f'1 {label}'} taken as {number(grams)} g")
 
 
 def usual_grams(record: Record) -> float:
@@ -80,10 +95,26 @@ def _is_one_of(record: Record, amount: Amount, hints: Collection[str], known: Na
     """Whether the amount counts the things that the name's own weight is for. A published size or unit outranks that."""
     if amount.unit:
         is_whole = amount.unit.name in ("piece", "bar", "stick", "link", "ball", "patty", "fillet")
-        is_packed = amount.unit.name in ("packet", "package", "bag", "container", "can", "bottle") and (known.each_g or 0) >= (known.serving_g or 0)
+        is_packed = amount.unit.name in ("packet", "package", "bag", "container", "can", "bottle") and (
+            known.each_g or 0
+        ) >= (known.serving_g or 0)
         return is_whole or (is_packed and not choose(record, amount.unit, amount.size, hints))
+    if (
+        (amount.count or 1) <= 1
+        and (amount.size or (amount.count or 1) < 1)
+        and (known.serving_g or 0) > 6 * (known.each_g or 0)
+    ):
+        return False  # "medium fries"
     sized = amount.size and choose(record, None, amount.size, hints)
     return not amount.is_bare and not (sized and amount.size in sized.words)
+
+
+def _is_counted(record: Record, amount: Amount, hints: Collection[str], known: Named | None) -> bool:
+    """ "2 figs" are, but "a salad" is a usual serving, and "small fries" a small one."""
+    sized = amount.size and choose(record, None, amount.size, hints)
+    if known and known.each_g and sized and amount.size in sized.words and sized.amount < (known.serving_g or 0) / 6:
+        return False
+    return bool(sized and amount.size in sized.words) or (amount.count or 1) >= 2 or not (known and known.serving_g)
 
 
 def _volume(record: Record, unit: Unit, hints: Collection[str]) -> float:
@@ -101,9 +132,12 @@ def _volume(record: Record, unit: Unit, hints: Collection[str]) -> float:
 
 
 def _piece(record: Record, unit: Unit, size: str | None, hints: Collection[str]) -> tuple[float, str]:
+    label, scale = " ".join(filter(None, [size, unit.label])), SIZES.get(size or "", 1)
+    if unit.name == "can" and not is_drink(record) and record.kind not in ("branded", "own"):  # USDA's are of all sizes
+        grams = next(grams for kind, grams in _TINS if re.search(kind, f"{record.name} {record.category}", re.I))
+        return scale * grams, label + (", drained," if grams < _TINS[-1][1] else "")
     if measure := choose(record, unit, size, hints):
         return _sized(record, measure, size)
-    label, scale = " ".join(filter(None, [size, unit.label])), SIZES.get(size or "", 1)
     if unit.name == "glass" and re.match("wine|liquor", record.category or "", re.IGNORECASE):
         return scale * usual_grams(record), label
     if unit.kind == "vessel":
@@ -113,9 +147,11 @@ def _piece(record: Record, unit: Unit, size: str | None, hints: Collection[str])
         return scale * max(min(grams, most), least), label
     if unit.name in ("can", "bottle") and is_drink(record):
         return scale * _volume(record, units()["ml"], hints) * (355 if unit.name == "can" else 500), label
-    if unit.name == "can":
-        return scale * next(g for kind, g in _TINS if re.search(kind, f"{record.name} {record.category}", re.I)), label
-    if unit.name in ("piece", "bar", "patty", "link", "stick", "fillet", "ball") and (one := choose(record, None, size, hints)):
+    if (
+        unit.name in ("piece", "bar", "patty", "link", "stick", "fillet", "ball")
+        and (one := choose(record, None, size, hints))
+        and one.amount <= 1.3 * usual_grams(record)
+    ):
         return _sized(record, one, size)
     if record.kind in ("branded", "own") and record.portions and unit.name not in ("piece", "slice", "square"):
         return scale * usual_grams(record), label
@@ -123,13 +159,19 @@ def _piece(record: Record, unit: Unit, size: str | None, hints: Collection[str])
 
 
 def _each(record: Record, size: str | None, hints: Collection[str], count: float) -> tuple[float, str]:
-    measure, is_counted = choose(record, None, size, hints), count > 1
+    measure, is_counted = choose(record, None, size, hints), count >= 2
     if measure and count >= 5 and count * measure.amount > 5 * usual_grams(record):  # 10 fries aren't 10 orders
-        measure = min((one for one in measures(record) if not (one.unit and one.unit.is_measure)), key=lambda one: one.amount)
+        measure = min(
+            (one for one in measures(record) if not (one.unit and one.unit.is_measure)), key=lambda one: one.amount
+        )
     if measure and (is_counted or size in measure.words or 3 * measure.amount >= usual_grams(record)):
         return _sized(record, measure, size)
     label, usual = " ".join(filter(None, [size, "item"])), usual_portions().get(record.name)
-    if usual and (counted := re.fullmatch(r"(\d+) (\w+)", usual.text)) and counted[2].rstrip("s") not in ("cup", "tbsp", "tsp", "oz"):
+    if (
+        usual
+        and (counted := re.fullmatch(r"(\d+) (\w+)", usual.text))
+        and counted[2].rstrip("s") not in ("cup", "tbsp", "tsp", "oz")
+    ):
         return usual.amount / (int(counted[1]) if is_counted else 1) * SIZES.get(size or "", 1), label
     if is_counted and not is_drink(record) and not (record.kind in ("branded", "own") and record.portions):
         return _predict(record, {EACH}) * SIZES.get(size or "", 1), label

@@ -33,7 +33,9 @@ class Download:
         self._folder = folder
         if not (folder / "food_nutrient.csv").exists():
             raise PlatewiseError("It has a food.csv but no food_nutrient.csv. Import USDA's whole download.")
-        batches = list(self._batches("food", "fdc_id", "data_type", "description", "food_category_id", "publication_date"))
+        batches = list(
+            self._batches("food", "fdc_id", "data_type", "description", "food_category_id", "publication_date")
+        )
         self._foods = pa.Table.from_batches(batches).filter(pc.field("fdc_id").is_valid()).sort_by("fdc_id")
         self._ids = self._foods["fdc_id"].to_numpy()
         self._amounts = np.full((len(self._ids), len(_IDS)), np.nan, np.float32)
@@ -78,12 +80,17 @@ class Download:
             )
 
     def products(self) -> Rows:
-        if not (self._folder / "branded_food.csv").exists() and "branded_food" in self._foods["data_type"].unique().tolist():
+        if (
+            not (self._folder / "branded_food.csv").exists()
+            and "branded_food" in self._foods["data_type"].unique().tolist()
+        ):
             raise PlatewiseError("It lists products but has no branded_food.csv. Import USDA's whole download.")
         foods = self._foods.select(["description", "publication_date"]).combine_chunks()
         for batch in self._batches("branded_food", *_PRODUCT):
             rows, known = self._rows_of(batch["fdc_id"])
-            for row, is_known, label, food in zip(rows, known, batch.to_pylist(), foods.take(rows).to_pylist(), strict=True):
+            for row, is_known, label, food in zip(
+                rows, known, batch.to_pylist(), foods.take(rows).to_pylist(), strict=True
+            ):
                 if not is_known:
                     yield Skipped("it isn't in food.csv", f"fdc:{label['fdc_id']}")
                     continue
@@ -108,7 +115,9 @@ class Download:
         """A table or column that this download lacks is empty."""
         if not (file := self._folder / f"{table}.csv").exists():
             return
-        types = {name: "float64" if name in _NUMBERS else "int64" if name in _INTEGERS else "string" for name in columns}
+        types = {
+            name: "float64" if name in _NUMBERS else "int64" if name in _INTEGERS else "string" for name in columns
+        }
         with opened(file) as stream:
             yield from pyarrow.csv.open_csv(
                 stream,

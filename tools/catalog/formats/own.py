@@ -30,7 +30,17 @@ _COLUMNS = {
     **{"salt": "salt", "brand": "brand", "category": "category", "ingredient": "ingredients"},
 }
 _NUTRIENTS = {*Nutrients.model_fields, "salt"}
-_UNITS = {"g": 1, "gram": 1, "mg": 1e-3, "mcg": 1e-6, "kg": 1000, "oz": 28.3495, "ml": 1, "kcal": 1, "kj": 1 / KJ_PER_KCAL}
+_UNITS = {
+    "g": 1,
+    "gram": 1,
+    "mg": 1e-3,
+    "mcg": 1e-6,
+    "kg": 1000,
+    "oz": 28.3495,
+    "ml": 1,
+    "kcal": 1,
+    "kj": 1 / KJ_PER_KCAL,
+}
 _PER = re.compile(r"(?:\bper )?\b100 ?(g|ml)\b|(?:per|(?<=\w)) (serving|portion)$")
 _NUMBER = r"[-+]?(?:\d{1,3}(?:[ ']\d{3})+|\d[\d.,]*|(?=[.,]\d))(?:[.,]\d+)?(?:e[-+]?\d+)?"
 _UNKNOWN = ("", "-", "\N{EN DASH}", "\N{EM DASH}", "?", "n/a", "na", "#n/a", "nan", "null", "none", "unknown")
