@@ -121,3 +121,64 @@ def scripted():
 def sees_lunch(lunch, monkeypatch):
     """Every photo is estimated as the lunch."""
     monkeypatch.setattr("platewise.tools.photo.estimate.estimate_photo", lambda _: lunch)
+
+
+@pytest.fixture(scope="session")
+def usda_csv(tmp_path_factory):
+    """Made-up foods in the layout of FoodData Central's CSV download."""
+    tables = {
+        "food": """fdc_id,data_type,description,food_category_id,publication_date
+            1,sample_food,QUANDONG,9,2020-01-01
+            2,foundation_food,"Quandong, raw",9,2020-01-01
+            3,survey_fndds_food,"Stew, wattle",3002,2024-10-31
+            11,branded_food,ZAPPLE BAR,,2019-01-01
+            12,branded_food,"ZAPPLE BAR, ZAPPLE",,2023-01-01
+            13,branded_food,ZAPPLE FIZZ,,2023-01-01
+            14,branded_food,ZAPPLE JAM,,2019-01-01
+            15,branded_food,ZAPPLE JAM,,2023-01-01
+            16,branded_food,ZAPPLE GUM,,2023-01-01
+            17,branded_food,ZAPPLE CHEWS,,2023-01-01""",
+        "food_nutrient": "id,fdc_id,nutrient_id,amount\n"
+        + "\n".join(
+            f"1,{row}"
+            for row in (
+                *("1,1008,60", "2,2047,66", "2,2048,61", "2,1079,", "3,208,110", "3,205,9", "11,1008,300"),
+                *("12,1008,400", "12,1005,70", "12,2000,30", "13,1008,40", "13,2000,3", "14,1008,250", "15,1008,1674"),
+                *("16,1008,200", "17,1008,350"),
+            )
+        ),
+        "branded_food": (
+            "fdc_id,brand_owner,brand_name,gtin_upc,ingredients,serving_size,serving_size_unit,"
+            """household_serving_fulltext,branded_food_category,discontinued_date
+            12,Glimmer Foods,GLIMMER,00042563008123,"OATS, WHEY. MAY CONTAIN PEANUTS.",40,GRM,1 BAR,Snack Bars,
+            11,Glimmer Foods,GLIMMER,42563008123,OATS,40,g,1 BAR,Snack Bars,
+            13,Brightwell,,049000006346,"WATER, SUGAR",355,MLT,12 OZA,Soda,
+            14,Brightwell,,96385074,SUGAR,20,g,,Jam,
+            15,Brightwell,,96385074,SUGAR,20,g,,Jam,
+            16,Brightwell,,,SUGAR,2,g,,Gum,2024-01-01
+            17,Brightwell,,,,30,g,,Candy,"""
+        ),
+        "food_portion": """id,fdc_id,seq_num,amount,measure_unit_id,portion_description,modifier,gram_weight
+            1,3,2,,9999,Quantity not specified,90000,375
+            2,3,1,,9999,1 cup,10205,250""",
+        "measure_unit": "id,name\n9999,undetermined",
+        "wweia_food_category": "wweia_food_category,wweia_food_category_description\n3002,Meat mixed dishes",
+        "input_food": 'id,fdc_id,sr_description\n1,3,"Oil, sesame"',
+        "food_attribute": "id,fdc_id,food_attribute_type_id,value\n1,3,1001,swagman pot\n2,3,999,3002",
+    }
+    folder = tmp_path_factory.mktemp("usda")
+    for name, text in tables.items():
+        (folder / f"{name}.csv").write_text("".join(f"{line.strip()}\n" for line in text.splitlines()))
+    return folder
+
+
+@pytest.fixture
+def own_catalog(home, shared_catalog):
+    """For tests that import. An import tidies away other imports' shelves, so theirs can't be shared."""
+    from platewise.tools.catalog.index import catalog
+
+    catalog().counts()
+    (home / "catalog").unlink()
+    (home / "catalog").mkdir()
+    for shelf in shared_catalog.iterdir():
+        (home / "catalog" / shelf.name).symlink_to(shelf)

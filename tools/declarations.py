@@ -34,7 +34,7 @@ class Context:
         if isinstance(result, Meal) and result.is_food:
             if arguments and arguments.get("action") == "undo":
                 self.earlier.pop()
-            elif self.meal and self.meal != result:
+            elif self.meal and (self.meal != result or (arguments and "action" in arguments)):
                 self.earlier.append(self.meal)
             self.meal, self.offered = result, set()
         elif isinstance(result, Suggestions):

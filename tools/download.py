@@ -38,7 +38,7 @@ def _resume(client: httpx2.Client, url: str, target: Path, step: str) -> None:
         size = done + int(response.headers.get("Content-Length", 0))
         with partial.open("ab") as file:
             file.truncate(done)
-            for chunk in response.iter_bytes(1 << 20):
+            for chunk in response.iter_bytes():
                 done += file.write(chunk)
                 report(step, done / max(size, done))
     partial.replace(target)

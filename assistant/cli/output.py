@@ -2,8 +2,10 @@
 
 import io
 import json
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TypeVar
 
 import typer
@@ -48,7 +50,7 @@ def answer_each(
 def read_lines(file: str) -> list[str]:
     """The lines that aren't blank. "-" is standard input."""
     try:
-        with typer.open_file(file, "rb") as stream:
+        with sys.stdin.buffer if file == "-" else Path(file).expanduser().open("rb") as stream:
             text = read_text(stream)
     except OSError as error:
         raise PlatewiseError(f"Can't read {file} ({error.strerror}).") from error

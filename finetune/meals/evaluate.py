@@ -37,8 +37,8 @@ def score_messages(messages: Path) -> dict[str, object]:
     meals = _estimates(list(cases.text))
     kcal, low, high = (
         pd.Series([meal.at_least.energy_kcal or 0 for meal in meals]),
-        cases.kcal.str[0],
-        cases.kcal.str[1],
+        cases.kcal.map(min),
+        cases.kcal.map(max),
     )
     return {
         "messages": len(cases),
@@ -77,7 +77,7 @@ def product_queries(product: Record, random: Random) -> dict[str, str]:
 
 
 def _estimates(texts: list[str]) -> list[Meal]:
-    meals = []
+    meals: list[Meal] = []
     for text in texts:
         report("Estimating the meals", len(meals) / len(texts))
         try:

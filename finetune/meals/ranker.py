@@ -56,7 +56,7 @@ class Scorer(nn.Module):
         self.direct.weight.data[0, -3:-1] = 1
 
     def forward(self, features: torch.Tensor, unasked: torch.Tensor, missed: torch.Tensor) -> torch.Tensor:
-        # features: (batch, foods, features + 1), ending in popularity; the others: (batch, foods, terms), padded with -1
+        # features: (batch, foods, features), the last one popularity. Others: (batch, foods, terms), padded with -1.
         by_word = [
             (table[ids] * (ids >= 0)).sum(-1, keepdim=True)
             for table, ids in ((self.unasked, unasked), (self.missed, missed))
@@ -108,7 +108,8 @@ def _examples(foods: Generics) -> Iterator[Example]:
             word, row = random.choice(_IDLE), rows[food]
             alike = foods.lexicon.places([*terms(line["name"])[-1:], word]) & DESCRIBED
             if all(
-                foods.record(other).category != foods.record(row).category for other in np.flatnonzero(alike.all(0))
+                foods.record(other).category != foods.record(row).category
+                for other in np.flatnonzero(alike.all(0)).tolist()
             ):
                 yield Example(f"{word} {line['name']}", row, weights[row])
     for name, row in foods.rows.items():

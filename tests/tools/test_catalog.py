@@ -4,17 +4,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from platewise.tools import PlatewiseError, search
+from platewise.tools import Filters, PlatewiseError, search
 from platewise.tools.catalog.embedding import embed
 from platewise.tools.catalog.everyday import everyday_foods
-from platewise.tools.catalog.index import Index, record_of
-from platewise.tools.catalog.starter import STARTER, read_records, read_vectors, write_starter
-from platewise.tools.progress import shown_by
+from platewise.tools.catalog.index import record_of
+from platewise.tools.catalog.named import named_foods
+from platewise.tools.catalog.starter import read_records, read_vectors, write_starter
+from platewise.tools.catalog.words import DATA
 
 
 @pytest.fixture(scope="module")
 def records():
-    return list(read_records(STARTER))
+    return list(read_records(DATA))
 
 
 def test_the_starter_has_generic_foods_with_portions_and_20000_distinct_products(records):
@@ -35,7 +36,8 @@ def test_no_record_is_impossible(records):
 
 
 def test_the_shipped_vectors_are_those_of_the_names(records):
-    similarities = (read_vectors(STARTER)[::701] * embed([record.name for record in records[::701]])).sum(1)
+    generic = [record for record in records if not record.is_product]
+    similarities = (read_vectors(DATA)[::701] * embed([record.name for record in generic[::701]])).sum(1)
     assert similarities.min() > 0.93
 
 
@@ -79,14 +81,20 @@ def test_any_text_can_be_searched(query):
     assert len(search(query, 3)) <= 3
 
 
-def test_an_interrupted_build_is_done_again(records, tmp_path):
-    write_starter(tmp_path / "source", records[::1000])
+def test_filters_narrow_generic_foods():
+    lean = search("cheese", 20, Filters(at_least={"protein": 20}, at_most={"fat": 15}))
+    assert lean
+    assert all(one.nutrients.protein_g >= 20 and one.nutrients.fat_g <= 15 for one in lean)
+    vegan = search("milk", 20, Filters(without=("animal",)))
+    assert vegan
+    assert all(one.kind != "branded" and "animal" not in one.tags.contains for one in vegan)
 
-    def interrupt(*_):
-        raise KeyboardInterrupt
 
-    with shown_by(interrupt), pytest.raises(KeyboardInterrupt):
-        Index(tmp_path / "source", tmp_path)
-    index = Index(tmp_path / "source", tmp_path)
-    assert sum(index.counts().values()) == len(records[::1000])
-    assert records[0] in index.nearest(embed([records[0].name])[0], 1)
+def test_every_named_food_has_a_record(records):
+    assert {food.record for food in named_foods().values()} <= {record.name for record in records}
+
+
+def test_a_starter_is_written_as_it_is_read(records, tmp_path):
+    write_starter(tmp_path, records[::1000])
+    assert list(read_records(tmp_path)) == records[::1000]
+    assert len(read_vectors(tmp_path)) == sum(not record.is_product for record in records[::1000])

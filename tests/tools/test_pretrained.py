@@ -45,7 +45,8 @@ def test_a_model_is_fetched_once_at_its_revision_with_progress(hub):
         MODEL.fetch()
     assert (MODEL.fetch() / "model.safetensors").read_bytes() == WEIGHTS
     assert hub.requests == [(f"/{MODEL.revision}/model.safetensors", 0)]
-    assert shares == [0.2, 0.4, 0.6, 0.8, 1]
+    assert shares == sorted(shares)
+    assert shares[0] < 0.5 < shares[-1] == 1
 
 
 @pytest.mark.parametrize("honors_ranges", [True, False])

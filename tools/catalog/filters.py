@@ -1,6 +1,6 @@
 """What a search may be narrowed by."""
 
-from pydantic import ConfigDict, FiniteFloat
+from pydantic import ConfigDict, Field, FiniteFloat
 
 from platewise.tools.catalog.records import Record
 from platewise.tools.catalog.tags import TAGS, Tag
@@ -18,8 +18,8 @@ class Filters(Frozen):
     brand: str | None = None
     category: str | None = None
     without: tuple[Tag, ...] = ()  # neither contains nor may contain
-    at_least: dict[Nutrient, FiniteFloat] = {}  # per 100 g or ml
-    at_most: dict[Nutrient, FiniteFloat] = {}
+    at_least: dict[Nutrient, FiniteFloat] = Field(default_factory=dict)  # per 100 g or ml
+    at_most: dict[Nutrient, FiniteFloat] = Field(default_factory=dict)
 
     def sql(self) -> tuple[str, list[object]]:
         """A condition on the columns that `columns_of` fills."""

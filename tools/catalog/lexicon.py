@@ -82,7 +82,8 @@ def write_lexicon(folder: Path, records: Sequence[Record], preferred: dict[str, 
     }
     literal |= {food.label: spellings()[food.label] for food in everyday_foods()}
     everyday = {" ".join(terms(name)): preferred[food.record] for name, food in literal.items()}
-    plain, aliases = defaultdict(list), defaultdict(list)
+    plain: dict[int, list[str]] = defaultdict(list)
+    aliases: dict[int, list[str]] = defaultdict(list)
     for food in everyday_foods():
         plain[preferred[food.record]] += terms(", ".join([food.label, *food.aliases]))
     for name, one in literal.items():
@@ -99,13 +100,13 @@ def write_lexicon(folder: Path, records: Sequence[Record], preferred: dict[str, 
     heads, traits, mains = set(), [], []
     for row, record in enumerate(records):
         known = usual.get(fingerprint(record.name), {}) if preferred.get(record.name) == row else {}
-        name = terms(record.name)
-        if _DRY_STAPLES.fullmatch(record.category or "") and {"raw", "dry"} & set(name) and "cooked" not in name:
-            name = list(dict.fromkeys([*name, "raw", "dry"]))
+        said = terms(record.name)
+        if _DRY_STAPLES.fullmatch(record.category or "") and {"raw", "dry"} & set(said) and "cooked" not in said:
+            said = list(dict.fromkeys([*said, "raw", "dry"]))
         placed = {
-            Place.NAME: name,
+            Place.NAME: said,
             Place.HEAD: terms(record.name.partition(",")[0]),
-            Place.USUAL: name if record.kind == "own" else terms(known.get("name", "")),
+            Place.USUAL: said if record.kind == "own" else terms(known.get("name", "")),
             Place.EVERYDAY: plain.get(row, []),
             Place.ALSO: terms(record.also or ""),
             Place.TYPED: aliases.get(row, []),
@@ -119,7 +120,7 @@ def write_lexicon(folder: Path, records: Sequence[Record], preferred: dict[str, 
             names[" ".join(placed[Place.USUAL])].append(row)
         mains.append([main_term(record.name.partition(",")[0]), main_term(known.get("name", ""))])
         heads |= {*placed[Place.HEAD][-1:], *placed[Place.USUAL][-1:]}
-        traits.append(_traits(record, known, len(name), is_everyday=row in aliases))
+        traits.append(_traits(record, known, len(said), is_everyday=row in aliases))
     nouns = {term for term in heads | {name.split()[-1] for name in everyday} if not is_absence(term)}
     endings = {tuple(name.split()[-2:]) for name in names if " " in name}
     flavored = Counter(last for first, last in endings if first in names)

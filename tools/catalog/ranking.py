@@ -80,8 +80,7 @@ class Ranker:
         ids = [lexicon.terms[term] for term in said]
         weights, places = lexicon.weights[ids], lexicon.places(said)
         exact = lexicon.names.get(" ".join(said), [])
-        rows = self._shortlist(weights, places, exact, allowed)
-        rows = np.array(list(dict.fromkeys([*rows, *also])), np.intp)
+        rows = np.array(list(dict.fromkeys([*self._shortlist(weights, places, exact, allowed), *also])), np.intp)
         places = places[:, rows]
         if not len(rows):
             return Candidates(rows, np.empty(0), ids, places)

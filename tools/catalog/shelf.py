@@ -32,7 +32,10 @@ class Shelf:
         self._database.execute("ATTACH ? AS pack", [f"{(pack or folder / OWN_PACK).as_uri()}?immutable=1"])
 
     def records(self, rows: Iterable[int]) -> list[Record]:
-        sql = "SELECT r.json FROM json_each(?) JOIN facts ON row = value JOIN records r ON r.rowid = pack_row ORDER BY key"
+        sql = (
+            "SELECT records.json FROM json_each(?) JOIN facts ON row = value "
+            "JOIN records ON records.rowid = pack_row ORDER BY key"
+        )
         found = self._query(sql, [json.dumps(list(map(int, rows)))])
         return [Record.model_validate_json(text) for (text,) in found]
 

@@ -33,6 +33,8 @@ class Speller:
         word = singular(typed)
         if len(word) < 4 or not word.isalpha() or self.is_known(word) or is_english(typed):
             return typed
+        if word.startswith(("un", "non")) and self.is_known(word.removeprefix("un").removeprefix("non")):
+            return typed
         uses, candidates = _uses(self._catalog)
         drawn_in = re.sub(r"(.)\1\1+", r"\1\1", word)  # "cheeeese"
         slips = 1 if uses[word] or len(word) < 8 else 2

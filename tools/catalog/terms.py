@@ -18,7 +18,7 @@ _REWORDINGS = [
         r"\b(skin|peel|coating)(?: ?/ ?coating)? not eaten\b|\b(skin)less\b": r"no \1\2",
         r"\bskin ?/ ?coating\b": "skin coating",
         r"\b(?<!un)peeled\b": "no peel",
-        r"\bunsalted\b": "no salt",
+        r"\bun(salt|butter)ed\b": r"no \1",
         r"\bmeatless\b": "no meat",
         r"\bnon[ -]?(dairy|alcoholic|chocolate)\b": r"no \1",
         r"\b(\w+)[ -]free\b(?![ -]range)": r"no \1",

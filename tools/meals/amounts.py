@@ -56,7 +56,7 @@ def _shift(mentions: Sequence[Mention]) -> None:
 def _last_food(placed: Sequence[Mention], later: Mention) -> Mention | None:
     """ "1 tin" is of the sardines in "sardines in oil 1 tin", but "5 g" is of the butter in "toast with butter 5 g"."""
     foods = [one for one in placed[-12:] if one.is_food and one.link is not Link.WITHOUT]
-    is_of_the_whole = bool(_WEIGHING.intersection(later.words or (foods[-1].words if foods else ())))
+    is_of_the_whole = bool(_WEIGHING.intersection([*later.words, *(foods[-1].words if foods else ())]))
     is_of_the_whole |= later.amount.unit is not None and later.amount.unit.name in ("can", "bowl", "plate", "serving")
     at = len(foods) - 1
     while is_of_the_whole and at > 0 and foods[at].is_open and foods[at].link in (Link.AND, Link.WITH, Link.MADE_OF):
@@ -90,9 +90,8 @@ def _leads(one: Mention, following: Mention, food: Mention | None) -> bool:
 
 def _hand_on(one: Mention, following: Sequence[Mention]) -> None:
     heir = following[0]
-    if heir.link is Link.AND:
-        heir.words[:0] = one.words
-    elif one.amount.is_measured:  # the weight is that of all the parts
+    heir.words[:0] = one.words
+    if heir.link is not Link.AND and one.amount.is_measured:  # the weight is that of all the parts
         for part in following[1:]:
             if part.link is not Link.AND or part.amount.is_given:
                 break

@@ -7,9 +7,10 @@ from platewise.tools.catalog.terms import terms
 from platewise.tools.errors import PlatewiseError
 from platewise.tools.meals.amounts import read_mentions
 from platewise.tools.meals.meal import Meal, MealItem, checked
-from platewise.tools.meals.tokens import normalize, tokens
+from platewise.tools.meals.tokens import tokens
 from platewise.tools.meals.typed import estimate_meal
 from platewise.tools.meals.vocabulary import Vocabulary
+from platewise.tools.meals.wording import normalize
 from platewise.tools.nutrients import listing
 
 Which = int | str  # an item's position from 0, or words from its name
@@ -82,13 +83,12 @@ def _position(meal: Meal, item: Which) -> int:
         found = [item] if 0 <= item < len(meal.items) else []
     else:
         wanted = set(terms(item))
-        tests = (
-            lambda one: wanted == set(terms(one.name)),
-            lambda one: wanted <= set(terms(one.name)),
-            lambda one: wanted <= set(terms(f"{one.name}, {one.source.name}")),
+        names = [set(terms(one.name)) for one in meal.items]
+        found = (
+            [at for at, name in enumerate(names) if wanted == name]
+            or [at for at, name in enumerate(names) if wanted <= name]
+            or [at for at, name in enumerate(names) if wanted <= name.union(terms(meal.items[at].source.name))]
         )
-        matches = ([at for at, one in enumerate(meal.items) if wanted and test(one)] for test in tests)
-        found = next(filter(None, matches), [])
     if len(found) != 1:
         problem = "More than one item is" if found else "No item is"
         items = listing([f"{at} is {one.name}" for at, one in enumerate(meal.items)]) or "the meal is empty"

@@ -158,6 +158,9 @@ class Grouper:
             return False
         if listed < len(foods) and foods[listed].joint in ("on", "in"):
             return bool(HANDHELD.search(record.category or "") and _BREADS.intersection(nouns[listed]))
+        is_all_named = (self._lexicon.places([found[-1] for found in nouns])[:, match.row] & Place.NAME).all()
+        if amount.is_measured and "serving" in amount.hints and is_all_named:  # "a 200 g serving of beef and rice"
+            return True
         is_spelled_out = " and " in record.name and match.named > 0.75 and all(one.joint != "," for one in foods[1:2])
         return is_spelled_out or (" ".join(terms(self._phrase(foods))) in self._lexicon.names and foods[1].joint != ",")
 
@@ -170,6 +173,7 @@ class Grouper:
         is_wrapping = food.mention.joint in ("on", "in", "inside") and _BREADS.intersection(terms(food.name))
         return bool(
             link is Link.NAMELY
+            or (terms(food.name)[-1:] == ["icing"] and not food.mention.amount.has_article)
             or (
                 self._matcher.holds(host, food.name, self._filling(host.category, link) | Place.RECIPE)
                 and (not _SIDES.search(food.category) or link is Link.MADE_OF)

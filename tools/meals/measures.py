@@ -80,6 +80,7 @@ def choose(record: Record, unit: Unit | None, size: str | None, hints: Collectio
     name = set(words(record.name))
 
     def fit(measure: Measure) -> float | None:
+        base: float | None
         sizes = measure.words & SIZES.keys()
         others = measure.words - sizes - _PLAIN - {unit.name if unit else "", "or"}
         if unit:

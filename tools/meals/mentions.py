@@ -199,5 +199,5 @@ def _is_unit(unit: Unit, now: Mention, before: Token, after: Token, vocabulary: 
         return unit.name in ("tbsp", "tsp", "handful", "splash") or before.text == "whole"
     if unit.name in ("drink", "bite", "can", "side", "serving") and now.amount.is_bare:
         return False
-    is_last = not after.text.isalpha() or after.text in _LINKS
+    is_last = not after.text.isalpha() or after.text in _LINKS or vocabulary.is_chatter(after.text)
     return not (is_last and unit.name in ("bar", "drink", "patty", "stick", "ball") and now.words)

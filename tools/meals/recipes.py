@@ -3,24 +3,31 @@
 import re
 from typing import NamedTuple
 
-from platewise.tools.meals.tokens import NUMBER
+from platewise.tools.meals.numbers import NUMBER
 from platewise.tools.meals.units import units
 from platewise.tools.nutrients import number
 
 _WEIGHT = rf"({NUMBER}) ?(g|grams?|kg|kilos?|oz|ounces?|lbs?|pounds?)\b"
-_HELPINGS = r"(?:servings?|portions?|bowls?|plates?|slices?|pieces?|helpings?|containers?|muffins?|people|ways)"
+_HELPINGS = r"(?:serving|portion|bowl|plate|slice|piece|helping|container|muffin|people|way)s?"
 _ABOUT = r"(?:(?:about|around|roughly|only|just|like|maybe|approx) )*"
-_WHOLE = r"(?:(?:the|this|that|whole|entire|finished|cooked) )*(?:pot|pan|batch|recipe|thing|dish|lot|tray|it|that|this|them|total)"
+_WHOLE = (
+    r"(?:(?:the|this|that|whole|entire|finished|cooked) ){0,3}"
+    r"(?:pot|pan|batch|recipe|thing|dish|lot|tray|it|that|this|them|total)"
+)
+_WEIGHS = r"(?:weigh(?:s|ed|ing)?|came (?:out )?to|makes|yields?)"
 _MADE_WEIGHT = re.compile(
-    rf"\b(?:(?:{_WHOLE} )?(?:weigh(?:s|ed|ing)?|came (?:out )?to|makes|yields?)|{_WHOLE} (?:weight|was|is)(?: was| is)?|total|cooked weight)"
+    rf"\b(?:(?:{_WHOLE} )?{_WEIGHS}|{_WHOLE} (?:weight|was|is)(?: was| is)?|total|cooked weight)"
     rf":? {_ABOUT}{_WEIGHT}(?: (?:cooked|total|in total|after cooking))?|{_WEIGHT} (?:in )?total\b"
 )
+_DIVIDED = r"(?:serves|feeds|(?:split|divided|cut|shared|portioned)(?: it)? (?:into|in|between|among|by))"
 _MADE_HELPINGS = re.compile(
-    rf"\b(?:(?:serves|feeds|(?:split|divided|cut|shared|portioned)(?: it)? (?:into|in|between|among|by)) {_ABOUT}({NUMBER})(?: {_HELPINGS})?"
-    rf"|(?:makes|made|yields?|split) {_ABOUT}({NUMBER})(?: {_HELPINGS}|(?= *(?:$|[,.;)]|and\b|i\b))))(?: of us)?|({NUMBER}) (?:servings|portions)(?: total|(?=[,.;)]))"
+    rf"\b(?:{_DIVIDED} {_ABOUT}({NUMBER})(?: {_HELPINGS})?"
+    rf"|(?:makes|made|yields?|split) {_ABOUT}({NUMBER})(?: {_HELPINGS}|(?= *(?:$|[,;)]|\.(?!\d)|and\b|i\b))))"
+    rf"(?: of us)?|({NUMBER}) (?:servings|portions) total"
 )
+_ATE = r"(?:ate|had|eaten|eat|drank|took|finished|my (?:portion|share|serving|bowl) (?:was|is))"
 _EATEN = re.compile(
-    rf"(?:\band )?\b(?:i |we )?(?:only |just )?(?:ate|had|eaten|eat|drank|took|finished|my (?:portion|share|serving|bowl) (?:was|is)) {_ABOUT}"
+    rf"(?:\band )?\b(?:i |we )?(?:only |just )?{_ATE} {_ABOUT}"
     rf"(?:{_WEIGHT}|({NUMBER})( ?%| of {NUMBER})?(?: an?)?(?: {_HELPINGS})?|an? {_HELPINGS})(?: of)?(?: {_WHOLE})?"
     r"(?!\.?\d)(?= *(?:$|[,.;!\n)]|(?:for|at|today|tonight|lol)\b))"
 )

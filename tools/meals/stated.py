@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from platewise.tools.catalog.formats.rows import KJ_PER_KCAL, SALT_PER_SODIUM
-from platewise.tools.meals.tokens import NUMBER
+from platewise.tools.meals.numbers import NUMBER
 from platewise.tools.meals.units import units
 from platewise.tools.nutrients import MEASURES
 
@@ -15,7 +15,11 @@ _NAME_FIRST = rf"\b(?P<name>{_NUTRIENT}) ?[:=]? ?(?P<amount>{NUMBER}) ?(?P<mass>
 _NAME_LAST = (
     rf"(?P<amount2>{NUMBER}) ?(?P<mass2>m?g)(?:rams?)? (?:of )?(?P<name2>{_NUTRIENT})\b(?! (?:powder|bar|shake|free))"
 )
-_PER = rf"(?:\bper|/|\bin every|\bfor every) ?(?:(?:serving|portion)\b(?: of| \()? ?)?(?:(?P<size>{NUMBER}) ?(?P<per>g|grams?|ml|oz|floz)\b\)?(?: (?:serving|portion))?|(?<=serving)|(?<=serving )|(?<=portion)|(?<=portion ))|\b(?P<each>each|apiece)\b"
+_PER = (
+    r"(?:\bper|/|\bin every|\bfor every) ?(?:(?:serving|portion)\b(?: of| \()? ?)?"
+    rf"(?P<size>{NUMBER}) ?(?P<per>g|grams?|ml|oz|floz)\b\)?(?: (?:serving|portion))?"
+    r"|\b(?:each|apiece|per (?:serving|portion|piece|slice|bar|item))\b"
+)
 _PART = re.compile(f"(?:{_ENERGY})|(?:{_NAME_FIRST})|(?:{_NAME_LAST})|(?:{_PER})")
 _BETWEEN = re.compile(r"(?:[ ,/()]|\band\b|\bwith\b|\benergy\b|\bof which\b)*")
 _LEAD = re.compile(r"(?:(?:[ ,(@:]|\b(?:at|with|energy|label|pack|says|has|is|about|contains)\b){0,12})$")
@@ -36,7 +40,8 @@ def read_stated(text: str) -> tuple[str, list[Stated]]:
             runs[-1].append(match)
         else:
             runs.append([match])
-    found, pieces, done = [], [], 0
+    found: list[Stated] = []
+    pieces, done = [], 0
     for run in runs:
         stated = _stated(run)
         # Alone, "10 g sugar" is a food. Beside an energy value or "per", it is a nutrient.

@@ -13,9 +13,9 @@ from platewise.tools.meals.meal import Meal, MealItem, checked, scaled
 from platewise.tools.meals.mentions import Amount, Mention
 from platewise.tools.meals.recipes import Share, read_share
 from platewise.tools.meals.stated import Stated, read_stated
-from platewise.tools.meals.tokens import normalize
 from platewise.tools.meals.units import units
 from platewise.tools.meals.vocabulary import Vocabulary
+from platewise.tools.meals.wording import normalize
 
 MAX_MEAL_CHARACTERS = 2000
 _UNNAMED = "food"

@@ -51,7 +51,7 @@ class Unit(NamedTuple):
 @cache
 def units() -> dict[str, Unit]:
     """By each of their words, in the singular."""
-    found = {}
+    found: dict[str, Unit] = {}
     for row in read_table(DATA / "units.csv"):
         like = tuple(filter(None, row["like"].split(";")))
         unit = Unit(row["unit"], cast(Kind, row["kind"]), float(row["size"] or 1), like)

@@ -73,11 +73,8 @@ class Vocabulary:
 
     def _is_noun(self, word: str) -> bool:
         if "_" in word:
-            return bool(
-                named(word.replace("_", " "))
-                or self.nouns(word.replace("_", " "))
-                or self.unknown(word.replace("_", " "))
-            )
+            parts = word.replace("_", " ").split()
+            return bool(named(" ".join(parts))) or any(self._is_noun(one) for one in parts if not self.is_chatter(one))
         is_plural_food = word != singular(word) and (named(word) or singular(word) in self._lexicon.nouns)
         return bool(is_plural_food) or (
             word[0].isalpha() and singular(word) not in _descriptions() and self._can_name(word)

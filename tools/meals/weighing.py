@@ -92,7 +92,7 @@ def grams_per_unit(record: Record) -> float:
 
 
 def _is_one_of(record: Record, amount: Amount, hints: Collection[str], known: Named) -> bool:
-    """Whether the amount counts the things that the name's own weight is for. A published size or unit outranks that."""
+    """Whether the amount counts what the name's own weight is for. A published size or unit outranks that."""
     if amount.unit:
         is_whole = amount.unit.name in ("piece", "bar", "stick", "link", "ball", "patty", "fillet")
         is_packed = amount.unit.name in ("packet", "package", "bag", "container", "can", "bottle") and (
@@ -134,8 +134,8 @@ def _volume(record: Record, unit: Unit, hints: Collection[str]) -> float:
 def _piece(record: Record, unit: Unit, size: str | None, hints: Collection[str]) -> tuple[float, str]:
     label, scale = " ".join(filter(None, [size, unit.label])), SIZES.get(size or "", 1)
     if unit.name == "can" and not is_drink(record) and record.kind not in ("branded", "own"):  # USDA's are of all sizes
-        grams = next(grams for kind, grams in _TINS if re.search(kind, f"{record.name} {record.category}", re.I))
-        return scale * grams, label + (", drained," if grams < _TINS[-1][1] else "")
+        tin_g = next(grams for kind, grams in _TINS if re.search(kind, f"{record.name} {record.category}", re.I))
+        return scale * tin_g, label + (", drained," if tin_g < _TINS[-1][1] else "")
     if measure := choose(record, unit, size, hints):
         return _sized(record, measure, size)
     if unit.name == "glass" and re.match("wine|liquor", record.category or "", re.IGNORECASE):

@@ -27,7 +27,7 @@ def parts(file: File, per: own.Per | None, depth: int = 0) -> Iterator[tuple[str
     elif (file / "generic.parquet").exists() or (file / "branded.parquet").exists():
         yield from (("generic", fdc_parquet.generic_foods(file)), ("products", fdc_parquet.products(file)))
     elif depth < _DEEPEST:
-        for child in sorted(file.iterdir(), key=lambda child: child.name):
+        for child in (file / name for name in sorted(one.name for one in file.iterdir())):
             if _READABLE.fullmatch(child.name) or (child.is_dir() and child.name[0] not in "._"):
                 try:
                     yield from ((f"{child.name}/{name}", rows) for name, rows in parts(child, per, depth + 1))

@@ -11,7 +11,7 @@ import pyarrow.csv
 
 from platewise.tools.catalog.formats import fdc
 from platewise.tools.catalog.formats.rows import File, Rows, Skipped, Withdrawn, opened
-from platewise.tools.catalog.records import Kind
+from platewise.tools.catalog.records import Kind, Portion
 from platewise.tools.errors import PlatewiseError
 
 _KINDS: dict[str, Kind] = {
@@ -53,7 +53,8 @@ class Download:
         surveyed = ("wweia_food_category", "wweia_food_category_description")
         categories |= {one[surveyed[0]]: one[surveyed[1]] for one in self._rows("wweia_food_category", *surveyed)}
         units = {one["id"]: one["name"] for one in self._rows("measure_unit", "id", "name")}
-        portions, recipes, synonyms = defaultdict(list), defaultdict(list), defaultdict(list)
+        portions: dict[int, list[Portion]] = defaultdict(list)
+        recipes, synonyms = defaultdict(list), defaultdict(list)
         columns = ("fdc_id", "seq_num", "amount", "measure_unit_id", "portion_description", "modifier", "gram_weight")
         for one in sorted(self._rows("food_portion", *columns), key=lambda one: one["seq_num"] or 0):
             words = (units.get(one["measure_unit_id"]), one["portion_description"], one["modifier"])
@@ -63,7 +64,7 @@ class Download:
         for one in self._rows("food_attribute", "fdc_id", "food_attribute_type_id", "value"):
             if one["food_attribute_type_id"] in ("1000", "1001"):  # a common name, an additional description
                 synonyms[one["fdc_id"]].append(one["value"])
-        for row, food in zip(rows, self._foods.take(rows).to_pylist(), strict=True):
+        for row, food in zip(rows.tolist(), self._foods.take(rows).to_pylist(), strict=True):
             if food["data_type"] not in _KINDS:
                 yield Skipped(fdc.NOT_A_FOOD, food["description"] or "")
                 continue

@@ -8,14 +8,15 @@ import pyarrow.parquet
 
 from platewise.tools.catalog.formats import fdc
 from platewise.tools.catalog.formats.rows import File, Rows
-from platewise.tools.catalog.records import Kind
+from platewise.tools.catalog.records import Kind, Portion
 from platewise.tools.progress import report
 
 _KINDS: dict[str, Kind] = {"foundation": "foundation", "sr_legacy": "reference", "fndds": "survey"}
 
 
 def generic_foods(folder: File) -> Rows:
-    portions, recipes = defaultdict(list), defaultdict(list)
+    portions: dict[int, list[Portion]] = defaultdict(list)
+    recipes = defaultdict(list)
     for one in sorted(_rows(folder, "portions"), key=lambda one: one["seq"] or 0):
         portions[one["fdc_id"]] += fdc.portion_of(one["amount"], [one["description"]], one["grams"])
     for one in _rows(folder, "recipes"):

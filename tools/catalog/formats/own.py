@@ -152,8 +152,8 @@ def _weight(text: str, decimal: str, unit: str | None) -> tuple[float, str] | No
     """From "30", "30 g" or "1 bar (45 g)"."""
     if found := re.search(rf"{_NUMBER} ?(?:g|grams?|kg|oz|ml)\b|^{_NUMBER}$", fold(text)):
         amount, written = _amount(found[0], decimal) or (0, None)
-        if amount > 0 and (unit := written or unit or "g") in _UNITS:
-            return amount * _UNITS[unit], "ml" if unit == "ml" else "g"
+        if amount > 0 and (name := written or unit or "g") in _UNITS:
+            return amount * _UNITS[name], "ml" if name == "ml" else "g"
     return None
 
 

@@ -1,0 +1,59 @@
+"""Typed text in one spelling, without the parts that only look like amounts."""
+
+import re
+
+from platewise.tools.catalog.words import fold
+from platewise.tools.meals.numbers import in_digits
+from platewise.tools.meals.units import DATA, JOINED
+
+# Names that hold a number, a unit or a link, as patterns. Underscores keep each in one piece.
+_NAMES = re.compile(rf"\b(?:{'|'.join((DATA / 'unbroken_names.txt').read_text(encoding='utf-8').splitlines())})\b")
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in {
+        r"(?m)^\s*(?:[-*\u2022]|\d{1,2}[.)])\s+": "",  # a list's bullets
+        r"\b\d{1,2}(?:[:.]\d\d)? ?[ap]\.?m\b|\b\d{1,2}:\d\d\b|\bmeal \d\b|\b\d+(?:st|nd|th)\b(?! of)": " ",
+        r"\b\d+ ?(?:min|mins|minutes?|hours?|hrs?|miles?|km|days?)\b": " ",
+        r"(?<=\d)(?=fl)": " ",
+        r"\b(skin|peel|coating|crust) (?:not eaten|removed|off)\b": r"without \1",
+        r"\b(?:other than|not including|with no|and no)\b": "without",
+        r"\brashers?\b(?! of| \w*\s?bacon)": "slices of bacon",
+        r"\bfast[ -]food (?:restaurant|place|joint|chain|outlet|spot)\b": "fast food",
+        r"\b(?:that|which) (?:had|has|included|includes|featured|combined|contained)\b": "containing",
+        r"\b(?:a )?single(?! (?:cream|malt|serv))\b": "1",
+        r"\b100[ -]cal(?:orie)? (?=pack)": "individual ",
+        r"\bbunless (.*?burger)\b": r"\1 without bun",
+        r"(?<=\d) nos\b": " pieces",
+        r"\bto drink\b|\b\w+ (?:fix|cravings?)\b": "",
+        r"\b(?:wasnt|isnt|free (?:from|of)|skip(?:ping)?)\b": "without",
+        r"\b(?:add(?:ed|s|ing) up to|(?:that|which) (?:was|is))(?= \d)": "weighing",
+        r"\bbetween (?:\w+ )?slices of\b": "on",
+        r"(?<=\w)-containing\b": "",
+        r"\bbaby foods?\b": "babyfood",
+        r"\bw/o\b": " without ",
+        r"\bw/": " with ",
+        r"\b(tbsp|tsp|oz|lbs?|approx|dr|lg|med|pcs?|pkg|mr|mrs|jr)\.(?= *\w)": r"\1 ",
+        **JOINED,
+        r"\b(7\d|8\d|9\d)/(?:[1-3]?\d)\b(?: lean)?": r"\1% lean",
+        r"(?<=\d) percent\b": "%",
+        r"(?<=\d) ?(?:\"|\u201d|-? ?inch(?:es)?\b)": "inch ",
+        r"\u00d7|(?<=\d) ?\*(?= ?\d)": " x ",
+        r"(?<=\w)-(?=[a-z])|(?<=[a-z])-(?= )": " ",
+    }.items()
+]
+# Bare "chips" are fries beside a hot British meal, and crisps otherwise.
+_CHIPS = re.compile(r"(^|[,+&:]|\d|\b(?:and|n|w|with|of|some|bag|portion|small|large|few)) ?chips\b(?! ahoy)")
+_CHIP_SHOP = re.compile(
+    r"\b(?:fish|cod|haddock|chippy|pie|sausages?|gravy|steak|eggs?|beans|peas|curry|kebab|parmi|portion|pub)\b"
+)
+
+
+def normalize(text: str) -> str:
+    """Lower case, with every number in digits."""
+    text = fold(re.sub("[\u00bc-\u00be\u2150-\u215e]", r" \g<0>", text))
+    text = re.sub(r"[^\S\n]+|_", " ", text)
+    text = _NAMES.sub(lambda name: re.sub("[ -]+", "_", name[0].replace("&", " and ")) + "_", text)
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    text = _CHIPS.sub(r"\1 fries" if _CHIP_SHOP.search(text) else r"\1 potato chips", text)
+    return in_digits(re.sub(" +", " ", text))
