@@ -65,6 +65,14 @@ def train_meals(usda: Folder, snapme: File, out: Path = _RUNS) -> None:
     print_json({"portions": train_portions(foods, reports, out / "portions.safetensors")})
 
 
+@train.command("tags")
+def train_tags(out: Path = _RUNS / "tags_hidden.csv") -> None:
+    """Learn which allergens dishes hide from FNDDS's recipes, and check the inferred tags against them."""
+    from platewise.finetune.catalog.tags import train_hidden_tags
+
+    print_json(train_hidden_tags(out))
+
+
 @train.command("dialogues")
 def train_dialogues(photos: Folder, count: Count = 1000, seed: int = 0, out: Path = _RUNS / "dialogues.jsonl") -> None:
     """Generate training dialogues about the JPEG photos in a folder."""
@@ -139,14 +147,6 @@ def evaluate_search(count: Count = 500) -> None:
     from platewise.finetune.meals.evaluate import score_product_search
 
     print_json(score_product_search(count))
-
-
-@evaluate.command("tags")
-def evaluate_tags() -> None:
-    """Check the allergen and diet tags that names give against FNDDS's recipes."""
-    from platewise.finetune.catalog.tags import score_tags
-
-    print_json(score_tags())
 
 
 @evaluate.command("chat")

@@ -51,7 +51,7 @@ def import_table(imported: "Imported", title: str) -> RenderableType:
     for skips in imported.skipped:
         examples = f" For example: {'; '.join(skips.examples)}" if skips.examples else ""
         lines.append(f"  Left out {skips.count:,}: {skips.reason}.{examples}")
-    return Text("\n".join(lines))
+    return Text("\n".join([*lines, *(f"  {note}" for note in imported.notes)]))
 
 
 def _table(rows: Sequence[Mapping[str, str]], title: str = "") -> Table:

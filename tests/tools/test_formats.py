@@ -26,7 +26,7 @@ def read(tmp_path):
             (file := tmp_path / "foods.txt").write_bytes(source.encode() if isinstance(source, str) else source)
             source = file
         (pack := tmp_path / "pack.sqlite").unlink(missing_ok=True)
-        *_, skips = write_pack(pack, (row for _, rows in parts(source, per) for row in rows))
+        skips = write_pack(pack, (row for _, rows in parts(source, per) for row in rows)).skips
         records = [record for products in (False, True) for _, record in read_pack(pack, products=products)]
         return {record.name: record for record in records}, {one.reason: one.count for one in skips}
 
@@ -113,7 +113,33 @@ def test_values_per_serving(read):
     table = "name,serving,kJ\nSlice,1 piece (50 g),418.4\nSoup,1 bowl,900\n"
     foods, skips = read(table, "serving")
     assert (foods["Slice"].nutrients.energy_kcal, foods["Slice"].portions[0].text) == (200, "1 piece")
-    assert skips == {"the weight that its values are for isn't given": 1}
+    assert skips == {"the weight that its values are for isn't given, with its unit": 1}
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "name,serving,calories\nBar,1/2 oz,56.699\n",
+        "name,serving,calories\nBar,2 x 25 g,200\n",
+        "name,amount,unit,calories\nBar,45,gr,180\n",
+        "Name,Serving Size (fl oz),Calories\nBar,1,118.294\n",
+    ],
+)
+def test_servings_as_people_write_them(read, table):
+    assert read(table, "serving")[0]["Bar"].nutrients.energy_kcal == pytest.approx(400, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("heading", "value"), [("calories per 30g", 120), ("kcal/g", 4), ("Energy (kJ/100 g)", 1673.6)]
+)
+def test_a_heading_can_give_the_basis(read, heading, value):
+    assert read(f"name,{heading}\nBar,{value}\n")[0]["Bar"].nutrients.energy_kcal == pytest.approx(400)
+
+
+def test_counts_and_percentages_are_not_grams(read):
+    assert read("food,quantity,calories\nAlmonds,23,160\n", "serving")[0] == {}
+    (bar,) = read('name,calories,calcium (%),allergens\nBar,400,30,"milk, peanuts"\n')[0].values()
+    assert (bar.nutrients.calcium_mg, bar.tags.contains) == (None, ("milk", "peanut", "animal"))
 
 
 @pytest.mark.parametrize(
@@ -122,6 +148,8 @@ def test_values_per_serving(read):
         ("name,serving (g),calories\nBar,40,180\n", "per serving or per 100 g"),
         ("name;kJ\nBar;1.674\n", "1.674 in line 2"),
         ("name,calories\nBeans, baked,90\n", "Line 2 has more cells"),
+        ("name,energy\nApple,218\n", "kcal or kJ"),
+        ('name,calories\n"12 inch sub,300\nApple,52\n6" sub,200\n', "quote mark"),
         ("name,protein\nBar,10\n", "calories column"),
         ("", "calories column"),
         (b"PK\x03\x04", "workbook"),
@@ -142,7 +170,9 @@ def test_impossible_rows_are_left_out(read, row):
 def test_any_number_survives_any_locale(tmp_path_factory, value, marks):
     file = tmp_path_factory.mktemp("table") / "foods.csv"
     file.write_text(f"name{marks[0]}kcal\nPie{marks[0]}{str(value).replace('.', marks[1])}\n")
-    assert [row.nutrients.energy_kcal for _, rows in parts(file, None) for row in rows] == [value]
+    assert [row.nutrients.energy_kcal for _, rows in parts(file, None) for row in rows if isinstance(row, Record)] == [
+        value
+    ]
 
 
 @pytest.mark.skipif(not SAMPLES.is_dir(), reason="needs the samples in ../shared/data/formats")

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from platewise.tools import PlatewiseError, estimate_meal
-from platewise.tools.meals.numbers import in_digits
+from platewise.tools.numbers import in_digits
 
 
 def grams(text):

@@ -1,6 +1,6 @@
 import pytest
 
-from platewise.tools import search
+from platewise.tools import Filters, Nutrients, Record, search
 from platewise.tools.catalog.tags import infer_tags, read_statement
 
 
@@ -33,3 +33,19 @@ def test_generic_foods_have_inferred_tags(food, has, lacks):
 
 def test_a_recipe_adds_what_the_name_hides():
     assert "sesame" in infer_tags("House bowl", None, "Rice, cooked | Sesame oil").contains
+
+
+def test_a_warning_of_wheat_is_one_of_gluten():
+    assert "gluten" in read_statement("RICE. MAY CONTAIN WHEAT.").may_contain
+
+
+def test_words_that_a_label_ran_together():
+    assert {"tree_nut", "egg"} <= set(read_statement("CASHEWNUTS, EGGALBUMEN").contains)
+    assert read_statement("EGGPLANTS, VEGGIES, OATMILK").contains in ((), ("gluten",))
+
+
+@pytest.mark.parametrize("statement", [None, "---", "n/a", "See package", "sucre, huile et pate d'arachide"])
+def test_a_product_without_a_readable_statement_passes_no_allergen_filter(statement):
+    product = Record(id="a", name="Spread", nutrients=Nutrients(), kind="branded", ingredients=statement)
+    assert not Filters(without=("milk",)).allow(product)
+    assert Filters(without=("milk",)).allow(product.model_copy(update={"ingredients": "PLUMS"}))

@@ -1,5 +1,8 @@
 """What a search may be narrowed by."""
 
+import sqlite3
+from contextlib import closing
+
 from pydantic import ConfigDict, Field, FiniteFloat
 
 from platewise.tools.catalog.records import Record
@@ -20,6 +23,12 @@ class Filters(Frozen):
     without: tuple[Tag, ...] = ()  # neither contains nor may contain
     at_least: dict[Nutrient, FiniteFloat] = Field(default_factory=dict)  # per 100 g or ml
     at_most: dict[Nutrient, FiniteFloat] = Field(default_factory=dict)
+
+    def allow(self, record: Record) -> bool:
+        condition, values = self.sql()
+        sql = f"WITH facts ({', '.join(COLUMNS)}) AS (VALUES ({', '.join('?' * len(COLUMNS))})) SELECT 1 FROM facts"
+        with closing(sqlite3.connect(":memory:")) as database:
+            return bool(database.execute(f"{sql} WHERE {condition}", [*columns_of(record), *values]).fetchall())
 
     def sql(self) -> tuple[str, list[object]]:
         """A condition on the columns that `columns_of` fills."""

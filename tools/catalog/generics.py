@@ -46,7 +46,7 @@ class Generics(Shelf):
 def build_generics(folder: Path, starter: Path, packs: Sequence[Path], earlier: Generics | None) -> None:
     shipped = [record for record in read_records(starter) if not record.is_product]
     imported = (record for pack in packs for _, record in read_pack(pack, products=False))
-    count, _, _ = write_pack(folder / OWN_PACK, _newest([*shipped, *imported]))
+    count = write_pack(folder / OWN_PACK, _newest([*shipped, *imported])).generic
     by_row = dict(read_pack(folder / OWN_PACK, products=False))
     records = [by_row[row] for row, _ in write_facts(folder, by_row.items(), count, "Indexing foods (1/3)")]
     rows = {record.name: row for kind in _PREFERENCE for row, record in enumerate(records) if record.kind == kind}

@@ -36,6 +36,7 @@ class Imported(Frozen):
     generic: int
     products: int
     skipped: tuple[Skips, ...]
+    notes: tuple[str, ...]
 
 
 def import_foods(path: str | PathLike[str], *, per: Per | None = None, origin: str | None = None) -> Imported:
@@ -46,12 +47,13 @@ def import_foods(path: str | PathLike[str], *, per: Per | None = None, origin: s
     file = Path(path).expanduser().resolve()
     if not file.exists():
         raise PlatewiseError("There is no such file or folder.")
-    origin, added, skipped = origin or str(file), [], []
+    origin, added, skipped, notes = origin or str(file), [], [], []
     with _changing() as imports:
         try:
             for part, rows in parts(file, per):
                 name = f"{uuid4().hex}.sqlite"
-                generic, products, skips = write_pack(imports / name, rows)
+                generic, products, skips, noted = write_pack(imports / name, rows)
+                notes += noted
                 skipped += skips
                 if generic or products:
                     added.append(
@@ -61,17 +63,24 @@ def import_foods(path: str | PathLike[str], *, per: Per | None = None, origin: s
         except _DAMAGE as error:
             cause = str(error).partition("\n")[0][:200]
             raise Unreadable(f"The file is cut short or damaged ({cause}). Download or save it again.") from error
+        except RuntimeError as error:  # how zipfile refuses a password, or a method that it lacks
+            if file.suffix.lower() != ".zip":
+                raise
+            raise Unreadable(f"The zip file can't be opened ({error}). Unpack it, and import the folder.") from error
         except (OSError, sqlite3.OperationalError) as error:
             raise PlatewiseError(f"The import failed ({error}). Check the file, and the free disk space.") from error
         if not added:
             why = "".join(f" {one.count} left out: {one.reason} ({'; '.join(one.examples)})." for one in skipped[:3])
-            raise Unreadable(f"It holds no usable foods, so the catalog is unchanged.{why}")
+            raise Unreadable(
+                f"It holds no usable foods, so the catalog is unchanged.{why} {' '.join(notes[:3])}".strip()
+            )
         _publish([pack for pack in list_packs(imports) if pack.origin != origin or pack in added])
     return Imported(
         origin=origin,
         generic=sum(pack.generic for pack in added),
         products=sum(pack.products for pack in added),
         skipped=_merged(skipped),
+        notes=tuple(notes),
     )
 
 

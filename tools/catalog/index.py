@@ -25,7 +25,8 @@ from platewise.tools.errors import PlatewiseError
 from platewise.tools.pretrained import TEXT_ENCODER
 from platewise.tools.settings import Settings
 
-_LAYOUT = 2  # part of a shelf's name: raise it when the code that builds one changes
+_LAYOUT = 3  # part of a shelf's name: raise it when the code that builds one changes
+_OF_THE_LABEL = ("ingredients", "in_english", "declared")
 FULL = 100_000  # imported products. With this many, the starter's, which lack barcodes and ingredients, are left out.
 
 
@@ -39,7 +40,8 @@ class Catalog:
     @cached_property
     def generics(self) -> Generics:
         packs = [self._imports / pack.file for pack in self.packs if pack.generic]
-        earlier = self._earlier.generics if self._earlier else None
+        is_built = self._earlier and (self.folder / self._earlier.shelf_names[0]).exists()
+        earlier = self._earlier.generics if self._earlier and is_built else None
         return Generics(self._built(self.shelf_names[0], lambda draft: build_generics(draft, DATA, packs, earlier)))
 
     @cached_property
@@ -62,11 +64,17 @@ class Catalog:
 
     def newest(self, identity: str) -> Record | None:
         """A product's record, unless its newest is impossible or says that it is off the market."""
-        versions = (version for shelf in self.products if (version := shelf.version_of(identity)))
-        return max(versions, key=lambda version: version[0], default=("", None))[1]
+        found = (version for shelf in self.products if (version := shelf.version_of(identity)))
+        newest, *older = [record for _, record in sorted(found, key=lambda one: one[0], reverse=True)] or [None]
+        label = next(filter(None, older), None)
+        if newest and label and newest.kind == "own" and not (newest.ingredients or newest.declared):
+            # The user corrected its values. That doesn't take its allergens away.
+            return newest.model_copy(update={name: getattr(label, name) for name in _OF_THE_LABEL})
+        return newest
 
     def is_current(self, product: Record) -> bool:
-        return len(self.products) == 1 or self.newest(identity(product)) == product
+        newest = product if len(self.products) == 1 else self.newest(identity(product))
+        return newest is not None and (newest.id, newest.nutrients) == (product.id, product.nutrients)
 
     def counts(self) -> dict[str, int]:
         return dict(sum((Counter(shelf.summary["kinds"]) for shelf in (self.generics, *self.products)), Counter()))
@@ -81,7 +89,7 @@ class Catalog:
 
         def build(draft: Path) -> None:
             starter = (record for record in read_records(DATA) if record.is_product)
-            count = pack.products if pack else write_pack(draft / OWN_PACK, starter)[1]
+            count = pack.products if pack else write_pack(draft / OWN_PACK, starter).products
             build_products(draft, path or draft / OWN_PACK, count)
 
         return Products(self._built(name, build), path)

@@ -166,6 +166,6 @@ def _traits(record: Record, known: dict[str, str], length: int, *, is_everyday: 
         is_everyday,
         int(known.get("commonness") or 0) / 5,
         np.log1p(length),
-        record.kind != "own" and bool(re.search(r"\b(?!NFS|USDA)[A-Z]{3,}|\([A-Z][a-z]", record.name)),
+        record.names_a_brand,
         None in (nutrients.protein_g, nutrients.fat_g, nutrients.carbohydrate_g, nutrients.sugars_g),
     ]

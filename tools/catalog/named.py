@@ -6,7 +6,7 @@ from typing import NamedTuple
 from platewise.tools.catalog.everyday import everyday_foods
 from platewise.tools.catalog.words import DATA, read_table, words
 
-_JOINTS = {"a", "an", "the", "of", "and", "n", "with", "w", "in", "on"}
+_JOINTS = {"a": "", "an": "", "the": "", "of": ""} | dict.fromkeys(("and", "n", "with", "w", "in", "on"), "and")
 _STATES = {"raw": "raw", "uncooked": "raw", "dry": "dry", "cooked": "cooked"}
 
 
@@ -18,7 +18,7 @@ class Named(NamedTuple):
 
 def name_key(name: str) -> str:
     """ "Rice, dry" meets "dry rice", and "mac n cheese" meets "mac & cheese"."""
-    said = [word for word in words(name) if word not in _JOINTS]
+    said = [form for word in words(name.replace("&", " and ")) if (form := _JOINTS.get(word, word))]
     return " ".join([*(_STATES[word] for word in said if word in _STATES), *(w for w in said if w not in _STATES)])
 
 

@@ -8,10 +8,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
-from platewise.tools.catalog.formats.rows import Skipped, Withdrawn
+from platewise.tools.catalog.formats.rows import Note, Row, Skipped, Withdrawn
 from platewise.tools.catalog.plausibility import fault
 from platewise.tools.catalog.records import Record
 from platewise.tools.errors import PlatewiseError
@@ -37,6 +38,13 @@ class Skips(Frozen):
     examples: tuple[str, ...]
 
 
+class Written(NamedTuple):
+    generic: int
+    products: int
+    skips: list[Skips]
+    notes: list[str]
+
+
 _PACKS = TypeAdapter(tuple[Pack, ...])
 
 
@@ -56,10 +64,11 @@ def publish_packs(folder: Path, packs: Sequence[Pack]) -> None:
     draft.replace(folder / _LIST)
 
 
-def write_pack(path: Path, rows: Iterable[Record | Skipped | Withdrawn]) -> tuple[int, int, list[Skips]]:
-    """Keeps each food's newest record, if it is plausible. Counts the generic foods, the products and the rest."""
+def write_pack(path: Path, rows: Iterable[Row]) -> Written:
+    """Keeps each food's newest record, if it is plausible."""
     counts: Counter[str] = Counter()
     examples: dict[str, list[str]] = {}
+    notes: dict[str, None] = {}
     offered = 0
 
     def skip(reason: str, label: str) -> None:
@@ -70,6 +79,9 @@ def write_pack(path: Path, rows: Iterable[Record | Skipped | Withdrawn]) -> tupl
     def values() -> Iterator[tuple[str, str, bool, str | None, str]]:
         nonlocal offered
         for row in rows:
+            if isinstance(row, Note):
+                notes[row.text] = None
+                continue
             if isinstance(row, Skipped):
                 skip(*row)
                 continue
@@ -100,7 +112,7 @@ def write_pack(path: Path, rows: Iterable[Record | Skipped | Withdrawn]) -> tupl
         kept = dict(database.execute("SELECT is_product, count(*) FROM records WHERE problem IS NULL GROUP BY 1"))
     counts[_SUPERSEDED] = offered - sum(kept.values())
     skips = [Skips(reason=why, count=n, examples=tuple(examples.get(why, ()))) for why, n in counts.most_common() if n]
-    return kept.get(0, 0), kept.get(1, 0), skips
+    return Written(kept.get(0, 0), kept.get(1, 0), skips, list(notes))
 
 
 def read_pack(path: Path, *, products: bool) -> Iterator[tuple[int, Record]]:

@@ -18,14 +18,21 @@ _ALCOHOL = re.compile(
 def impossibility(nutrients: Nutrients, density: float = 1) -> str | None:
     """Why 100 g can't hold these, allowing for the rounding on labels."""
     for name, amount in nutrients.__dict__.items():
-        if amount is not None and not (math.isfinite(amount) and 0 <= amount <= _MOST.get(name, 100.5) * density):
+        if amount is not None and not (math.isfinite(amount) and 0 <= amount <= _MOST.get(name, 100.5 * density)):
             return "a value is impossible"
-    if (nutrients.protein_g or 0) + (nutrients.fat_g or 0) + (nutrients.carbohydrate_g or 0) > 105 * density:
+    fat, carbohydrate = _at_least(nutrients)
+    salt_g = (nutrients.sodium_mg or 0) / 400
+    if (nutrients.protein_g or 0) + fat + max(carbohydrate, nutrients.fiber_g or 0) + 0.8 * salt_g > 105 * density:
         return "the nutrients weigh more than the food"
     for part, whole in ((nutrients.sugars_g, nutrients.carbohydrate_g), (nutrients.saturated_fat_g, nutrients.fat_g)):
         if part is not None and whole is not None and part > 1.1 * whole + 1.5:
             return "the sugars or saturated fat exceed their total"
     return None
+
+
+def _at_least(nutrients: Nutrients) -> tuple[float, float]:
+    """The fat and the carbohydrate."""
+    return nutrients.fat_g or nutrients.saturated_fat_g or 0, nutrients.carbohydrate_g or nutrients.sugars_g or 0
 
 
 def fault(record: Record) -> str | None:
@@ -43,11 +50,15 @@ def fault(record: Record) -> str | None:
 
 
 def _energy_fits(record: Record, energy_kcal: float) -> bool:
-    protein, fat, carbohydrate = record.nutrients.protein_g, record.nutrients.fat_g, record.nutrients.carbohydrate_g
+    nutrients = record.nutrients
+    protein, (fat, carbohydrate), fiber = nutrients.protein_g or 0, _at_least(nutrients), nutrients.fiber_g or 0
     # Fiber and polyols give little energy, so only the sugars count in the least. Outside the US, fiber is extra.
-    if energy_kcal < 0.7 * (4 * (protein or 0) + 9 * (fat or 0) + 4 * (record.nutrients.sugars_g or 0)) - 15:
+    least = 4 * protein + 9 * fat + 4 * (nutrients.sugars_g or 0) + 1.5 * max(fiber - carbohydrate, 0)
+    if energy_kcal < 0.7 * least - 15 or (
+        fiber > carbohydrate + 45 and nutrients.carbohydrate_g is not None and fat > 3
+    ):
         return False
-    if protein is None or fat is None or carbohydrate is None:
+    if None in (nutrients.protein_g, nutrients.fat_g, nutrients.carbohydrate_g):
         return True
-    most = 1.25 * (4 * protein + 9 * fat + 4 * carbohydrate + 2 * (record.nutrients.fiber_g or 0)) + 35
-    return energy_kcal <= most or bool(_ALCOHOL.search(f"{record.name} {record.category}"))
+    alcohol_kcal = 350 if _ALCOHOL.search(f"{record.name} {record.category}") else 0
+    return energy_kcal <= 1.25 * (4 * protein + 9 * fat + 4 * carbohydrate + 2 * fiber) + 35 + alcohol_kcal

@@ -128,7 +128,7 @@ class Ranker:
         self, weights: np.ndarray, places: np.ndarray, exact: Sequence[int], allowed: Sequence[int] | None
     ) -> list[int]:
         rows = np.flatnonzero((places & DESCRIBED).any(0))
-        rows = rows if allowed is None else np.intersect1d(rows, allowed)
+        rows = rows if allowed is None else rows[np.isin(rows, allowed)]
         near = places[:, rows]
         scores = weights @ (0.6 * (near & DESCRIBED > 0) + 0.4 * (near & NAMED > 0)) / (weights.sum() + 1e-6)
         for place in (Place.NAME, Place.HEAD, Place.USUAL):

@@ -1,11 +1,12 @@
 """One food in the catalog."""
 
 import hashlib
+import re
 from typing import Literal
 
 from pydantic import computed_field
 
-from platewise.tools.catalog.tags import Tags, infer_tags, read_statement
+from platewise.tools.catalog.tags import Tags, infer_tags, is_readable, read_statement
 from platewise.tools.nutrients import Frozen, Nutrients
 
 # USDA's FNDDS, Standard Reference and Foundation foods; a product; a row of the user's own table
@@ -44,14 +45,22 @@ class Record(Frozen):
     @property
     def tags(self) -> Tags | None:
         """None is unknown."""
-        if self.kind in ("branded", "own"):
-            return read_statement(self.ingredients, self.declared) if self.ingredients else self.declared
-        return infer_tags(self.name, self.category, self.ingredients)
+        if self.kind not in ("branded", "own"):
+            return infer_tags(self.name, self.category, self.ingredients)
+        found = read_statement(self.ingredients or "", self.declared, self.name)
+        return found if self.is_screenable or found.contains else self.declared
 
     @property
     def is_screenable(self) -> bool:
-        """Whether a missing tag means anything."""
-        return self.kind not in ("branded", "own") or (bool(self.ingredients) and self.in_english)
+        """Whether a missing tag means anything. It doesn't for a brand's food without a statement that we can read."""
+        if self.kind in ("branded", "own"):
+            return self.in_english and is_readable(self.ingredients or "")
+        return not self.names_a_brand or bool(self.ingredients)
+
+    @property
+    def names_a_brand(self) -> bool:
+        """Of a generic food. USDA writes brands in capitals or in brackets."""
+        return self.kind != "own" and bool(re.search(r"\b(?!NFS|USDA|BBQ)[A-Z]{3,}|\([A-Z][a-z]", self.name))
 
     @property
     def is_product(self) -> bool:

@@ -36,12 +36,14 @@ def search(query: str, limit: int = 10, filters: Filters = _ANY) -> list[Record]
     """The records that best match a food's name, brand or barcode. Empty when nothing is close."""
     if len(query) > MAX_QUERY_CHARACTERS:
         raise PlatewiseError(f"That search is longer than {MAX_QUERY_CHARACTERS} characters. Give just a food's name.")
+    query = query.encode(errors="ignore").decode()
     if not 1 <= limit <= MAX_RESULTS:
         raise PlatewiseError(f"A search can give from 1 to {MAX_RESULTS} records.")
     if not query.strip() and filters == _ANY:
         raise PlatewiseError("The search is empty. Give a food's name, such as lentil soup.")
     if looks_like_barcode(query):
-        return [product] if (product := find_barcode(query)) else []
+        product = find_barcode(query)
+        return [product] if product and filters.allow(product) else []
     foods = catalog()
     if not query.strip():
         shelves = (foods.generics, *foods.products)

@@ -25,6 +25,9 @@ class Speller:
         self._trusted = {*lexicon.terms, *(word for phrase in (*synonyms(), *named_foods()) for word in phrase.split())}
         self._nouns = lexicon.nouns
 
+    def is_food_word(self, word: str) -> bool:
+        return word in self._trusted
+
     def is_known(self, word: str) -> bool:
         return word in self._trusted or word in chatter()
 
@@ -40,7 +43,15 @@ class Speller:
         slips = 1 if uses[word] or len(word) < 8 else 2
         near = process.extract(drawn_in, candidates, scorer=OSA.distance, score_cutoff=slips, limit=None)
         likely = [
-            (distance, other not in self._trusted, other[0] != word[0], other not in self._nouns, -uses[other], other)
+            (
+                distance,
+                other not in self._trusted,
+                other not in _common_words(),
+                other[0] != word[0],
+                other not in self._nouns,
+                -uses[other],
+                other,
+            )
             for other, distance, _ in near
             if uses[other] > _RARER * uses[word]
             and (

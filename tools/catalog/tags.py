@@ -24,8 +24,19 @@ _WARNING = re.compile(
     r"(?:same |shared )?(?:facility|plant|equipment|line|factory))[^.)\]]*",
     re.IGNORECASE,
 )
-_LEFT_OUT = re.compile(r"\b(?:no|without|excluding) \w+|\b(?:gluten|meat|egg)[ -]free\b", re.IGNORECASE)
+_LEFT_OUT = re.compile(r"\b(?:no|(?<!or )without|excluding) \w+|\b\w+[ -]free\b", re.IGNORECASE)
 _PLANT_BASED = re.compile(r"\b(?:meatless|vegetarian|vegan|veggie burger)\b", re.IGNORECASE)
+# Labels run words together: "CASHEWNUTS", "MILKPROTEIN"
+_STEMS = re.compile("cashew|peanut|almond|walnut|hazelnut|pecan|pistachio|milk|whey|egg|soy|wheat|sesame|shrimp")
+_LOOKALIKES = re.compile(
+    "eggplant|[rv]egg|buckwheat|wheatgrass|(?:oat|soy|rice|coconut|almond|cashew|hemp)milk|milkweed"
+)
+_STUB = re.compile(
+    r"[\W\d]*(?:\w{0,2}|n/a|none|null|unknown|not (?:available|applicable)|see .{0,40})\W*", re.IGNORECASE
+)
+_FOREIGN = re.compile(
+    r"\b(?:et|und|mit|sucre|zucker|az[uú]car|zucchero|huile|aceite|sel|salz|eau|agua|farine|p[aâ]te d)\b", re.I
+)
 
 
 class Tags(Frozen):
@@ -43,25 +54,45 @@ class Tags(Frozen):
         )
 
 
-def read_statement(statement: str, declared: Tags | None = None) -> Tags:
+def read_statement(statement: str, declared: Tags | None = None, name: str = "") -> Tags:
+    """What the product's name suggests and its statement lacks, it may contain."""
     declared = declared or Tags()
-    warnings = ",".join(_WARNING.findall(statement))
+    warnings = ",".join([*_WARNING.findall(statement), _LEFT_OUT.sub(",", name)])
+    possible = {*_found(warnings, dishes=False), *declared.may_contain}
     return Tags.of(
         {*_found(_WARNING.sub("", statement), dishes=False), *declared.contains},
-        {*_found(warnings, dishes=False), *declared.may_contain} - {"animal", "meat"},
+        possible - {"animal", "meat", "pork"} | ({"gluten"} if "wheat" in possible else set()),
     )
 
 
 def infer_tags(name: str, category: str | None, recipe: str | None = None) -> Tags:
-    found = _found(_LEFT_OUT.sub(",", name), dishes=True) | _by_category().get(category or "", set())
-    found |= _everyday().get(name, set())
-    if _PLANT_BASED.search(name):
-        found -= {"meat", "pork", "fish", "crustacean", "mollusc"}
-    if re.search(r"\bgluten[ -]free\b", name, re.IGNORECASE):
-        found -= {"wheat", "gluten"}
+    """Without a recipe, it may also contain what like dishes' recipes hide."""
+    found = named_tags(name, category)
     for ingredient in recipe.split(" | ") if recipe else ():
         found |= set(_ingredient_tags(ingredient))
-    return Tags.of(found, inferred=True)
+    hidden = {tag for clue in clues(name, category) for tag in _hidden().get(clue, ())} if not recipe else set()
+    return Tags.of(found, hidden - _ruled_out(name), inferred=True)
+
+
+def named_tags(name: str, category: str | None) -> set[str]:
+    found = _found(_LEFT_OUT.sub(",", name), dishes=True) | _by_category().get(category or "", set())
+    return (found | _everyday().get(name, set())) - _ruled_out(name)
+
+
+def clues(name: str, category: str | None) -> set[str]:
+    """The keys of the table of hidden tags. A raw food hides nothing."""
+    said = words(_LEFT_OUT.sub(",", name))
+    return {f"{category}: {word}" for word in said} if category and "raw" not in said else set()
+
+
+def is_readable(statement: str) -> bool:
+    """Whether it is a real list, in English."""
+    return not _STUB.fullmatch(statement) and len(_FOREIGN.findall(statement)) < 2
+
+
+def _ruled_out(name: str) -> set[str]:
+    flesh = {"meat", "pork", "fish", "crustacean", "mollusc"} if _PLANT_BASED.search(name) else set()
+    return flesh | ({"wheat", "gluten"} if re.search(r"\bgluten[ -]free\b", name, re.IGNORECASE) else set())
 
 
 @lru_cache(5000)
@@ -79,8 +110,13 @@ def _found(text: str, *, dishes: bool) -> set[str]:
 
 @lru_cache(50_000)
 def _in_part(part: str, dishes: bool) -> frozenset[str]:
-    terms = _terms(dishes)
-    return frozenset(tag for term in phrases(words(part), terms, _LONGEST_TERM) for tag in terms.get(term, ()))
+    terms, found = _terms(dishes), set[str]()
+    for term in phrases(words(part), terms, _LONGEST_TERM):
+        stems = (
+            (terms.get(stem, ()) for stem in _STEMS.findall(term)) if not (dishes or _LOOKALIKES.search(term)) else ()
+        )
+        found.update(*([terms[term]] if term in terms else stems))
+    return frozenset(found)
 
 
 def _closed(tags: Iterable[str]) -> set[str]:
@@ -98,6 +134,11 @@ def _terms(dishes: bool) -> dict[str, tuple[Tag, ...]]:
 @cache
 def _by_category() -> dict[str, set[str]]:
     return {row["category"]: set(row["tags"].split(";")) for row in read_table(DATA / "tags_categories.csv")}
+
+
+@cache
+def _hidden() -> dict[str, list[str]]:
+    return {row["clue"]: row["tags"].split(";") for row in read_table(DATA / "tags_hidden.csv")}
 
 
 @cache

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 
+from platewise.tools.meals.matching import Matcher
 from platewise.tools.meals.mentions import Amount, Link, Mention, split_mentions
+from platewise.tools.meals.runs import split_run
 from platewise.tools.meals.tokens import tokens
-from platewise.tools.meals.vocabulary import Vocabulary
 
 _WEIGHING = {"weighing", "weighed", "weighs", "totaling", "totalling", "total", "measuring"}
 
 
-def read_mentions(text: str, vocabulary: Vocabulary) -> list[Mention]:
+def read_mentions(text: str, matcher: Matcher) -> list[Mention]:
     """Of normalized text."""
-    mentions = split_mentions(tokens(text), vocabulary)
+    vocabulary = matcher.vocabulary
+    mentions = [part for one in split_mentions(tokens(text), vocabulary) for part in split_run(one, matcher)]
     _shift(mentions)
     placed: list[Mention] = []
     for at, one in enumerate(mentions):
@@ -103,7 +105,9 @@ def _hand_on(one: Mention, following: Sequence[Mention]) -> None:
 def _restate(amount: Amount, later: Mention) -> bool:
     """Whether the later amount says more about the first."""
     new = later.amount
-    if later.follows or (new.unit is None and amount.is_given and len(later.words) <= 4 and (new.count or 1) < 1):
+    if "actually" in later.words and new.count is not None:
+        amount.count, amount.unit = new.count, new.unit or amount.unit
+    elif later.follows or (new.unit is None and amount.is_given and len(later.words) <= 4 and (new.count or 1) < 1):
         amount.count = (new.count or 0) * (1 if amount.count is None else amount.count)
     elif new.is_measured and amount.unit and amount.unit.kind == "weight":
         return False

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from platewise.tools.catalog.index import catalog
 from platewise.tools.catalog.terms import terms
 from platewise.tools.errors import PlatewiseError
-from platewise.tools.meals.amounts import read_mentions
+from platewise.tools.meals.items import STATES
 from platewise.tools.meals.meal import Meal, MealItem, checked
+from platewise.tools.meals.mentions import Amount, Link, split_mentions
 from platewise.tools.meals.tokens import tokens
 from platewise.tools.meals.typed import estimate_meal
+from platewise.tools.meals.units import SIZES
 from platewise.tools.meals.vocabulary import Vocabulary
 from platewise.tools.meals.wording import normalize
 from platewise.tools.nutrients import listing
 
 Which = int | str  # an item's position from 0, or words from its name
-_STATES = {"raw", "dry", "uncooked", "cooked"}
+_UNLIKE = 6  # times the energy
 
 
 def scale_meal(meal: Meal, factor: float, item: Which | None = None) -> Meal:
@@ -43,23 +45,36 @@ def remove_item(meal: Meal, item: Which) -> Meal:
 def replace_item(meal: Meal, item: Which, text: str) -> Meal:
     """Without an amount, the grams stay. Without a food, as in "dry" or "2 cups", the food stays."""
     at = _position(meal, item)
-    old = meal.items[at]
-    vocabulary = Vocabulary(catalog())
+    old, vocabulary = meal.items[at], Vocabulary(catalog())
     if not text.strip():
         raise PlatewiseError("Say what to put in its place.")
-    if not any(
-        vocabulary.is_food([token.text])
-        for token in tokens(normalize(text))
-        if token.value is None and not vocabulary.is_amount(token.text)
-    ):
-        restated = _STATES.intersection(text.lower().split())
-        text = " ".join([text, *(word for word in old.name.split() if not (restated and word in _STATES))])
+    mentions = split_mentions(tokens(normalize(text)), vocabulary)
+    amount = mentions[0].amount if mentions else Amount()
+    said = [word for one in mentions for word in vocabulary.content(one.words)]
+    if not said and (grams := _grams_of(old, amount)) is not None:
+        return set_grams(meal, at, grams)
+    is_same_food = not any(one.is_food and one.link is not Link.WITHOUT for one in mentions)
+    if is_same_food:  # a new description replaces one of its kind: "fried" for "boiled", "brown" for "white"
+        kinds = {word in STATES for word in said}
+        name = " ".join(word for word in old.name.split() if vocabulary.nouns(word) or (word in STATES) not in kinds)
+        text = f"{old.count or ''} {name} {text}" if mentions and mentions[0].link is Link.WITHOUT else f"{text} {name}"
     new = _typed(text)
     items = new.items
-    amounts = [one.amount for one in read_mentions(normalize(text), vocabulary)]
-    if len(items) == 1 and all(one.is_bare for one in amounts):
-        items = (_weighing(items[0], old.grams),)
+    if len(items) == 1 and all(one.amount.is_bare and one.link is not Link.WITHOUT for one in mentions):
+        kcal = [(one.per_100g.energy_kcal or 0) + 10 for one in (old, items[0])]
+        if is_same_food or max(kcal) < _UNLIKE * min(kcal):  # a cookie in place of a coffee isn't 240 g
+            items = (_weighing(items[0], old.grams).model_copy(update={"count": old.count}),)
     return _with(meal, [*meal.items[:at], *items, *meal.items[at + 1 :]], new.unmatched)
+
+
+def _grams_of(old: MealItem, amount: Amount) -> float | None:
+    """Of the same food, in an amount that needs no record to weigh."""
+    count = amount.count
+    if amount.unit:
+        return (1 if count is None else count) * amount.unit.size if amount.unit.kind == "weight" else None
+    if count is None:
+        return old.grams * SIZES[amount.size] if amount.size else None
+    return count * old.grams / (old.count if old.count and count >= 1 else 1) if old.count or count < 1 else None
 
 
 def _typed(text: str) -> Meal:
@@ -72,10 +87,11 @@ def _typed(text: str) -> Meal:
 
 def _weighing(item: MealItem, grams: float) -> MealItem:
     """What was assumed about the old weight no longer holds."""
-    kept = tuple(note for note in item.assumptions if not note.endswith(" g") and " g assumed " not in note)
-    if not grams > 0:
+    if not (grams > 0 or grams == item.grams):
         raise PlatewiseError("An amount must be more than zero. To leave a food out, remove it.")
-    return checked(item.model_copy(update={"grams": grams, "assumptions": kept}))
+    kept = tuple(note for note in item.assumptions if not note.endswith(" g") and " g assumed " not in note)
+    count = item.count * grams / item.grams if item.count and item.grams else None
+    return checked(item.model_copy(update={"grams": grams, "count": count, "assumptions": kept}))
 
 
 def _position(meal: Meal, item: Which) -> int:
@@ -83,11 +99,15 @@ def _position(meal: Meal, item: Which) -> int:
         found = [item] if 0 <= item < len(meal.items) else []
     else:
         wanted = set(terms(item))
-        names = [set(terms(one.name)) for one in meal.items]
+        names = [set(terms(one.name if " with " in item else one.name.partition(" with ")[0])) for one in meal.items]
         found = (
             [at for at, name in enumerate(names) if wanted == name]
             or [at for at, name in enumerate(names) if wanted <= name]
-            or [at for at, name in enumerate(names) if wanted <= name.union(terms(meal.items[at].source.name))]
+            or [
+                at
+                for at, name in enumerate(names)
+                if wanted <= name.union(terms(meal.items[at].source.name.partition(" with ")[0]))
+            ]
         )
     if len(found) != 1:
         problem = "More than one item is" if found else "No item is"

@@ -1,26 +1,16 @@
 """Which mentions make one food: "mac and cheese" is one, "eggs and toast" two, and "toast w butter" one on another."""
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from itertools import pairwise
 
 from platewise.tools.catalog.lexicon import DESCRIBED, NAMED, Place
 from platewise.tools.catalog.named import named
 from platewise.tools.catalog.ranking import Match
 from platewise.tools.catalog.terms import is_absence, terms
+from platewise.tools.meals.categories import COMPOSED, FILLINGS, HANDHELD, HOT_DRINKS, MIXED, SIDES
 from platewise.tools.meals.matching import Food, Matcher
 from platewise.tools.meals.mentions import Link, Mention
 
-HANDHELD = re.compile(r"sandwich|burger|burrito|taco|pizza|pastries|turnover|fast foods", re.IGNORECASE)
-_COMPOSED = re.compile(
-    rf"{HANDHELD.pattern}|dishes|mixtures|cakes|candy|cookies|ice cream|nachos|omelets", re.IGNORECASE
-)
-_FILLINGS = re.compile(
-    r"chicken|poultry|beef|pork|bacon|meat|sausage|cheese|egg|tomato|lettuce|vegetable|fish|onion", re.IGNORECASE
-)
-_SIDES = re.compile(
-    r"fries|chips|drink|beverage|juice|coffee|salads|soup|water|milk|beer|apples|bananas", re.IGNORECASE
-)
 _BREADS = {"bread", "bun", "roll", "toast", "biscuit", "croissant", "muffin", "bagel", "tortilla", "wheat", "rye"}
 _INSIDE = (Link.WITH, Link.MADE_OF)
 _JOINTS = {Link.AND: "and", Link.WITH: "with", Link.MADE_OF: "with", Link.WITHOUT: "without"}
@@ -33,8 +23,7 @@ class Grouper:
     def __init__(self, matcher: Matcher) -> None:
         self._matcher, self._vocabulary, self._lexicon = matcher, matcher.vocabulary, matcher.lexicon
 
-    def foods(self, mentions: Sequence[Mention], *, is_recipe: bool = False) -> list[Food]:
-        mentions = [part for mention in _without_titles(mentions, is_recipe) for part in self._split(mention)]
+    def foods(self, mentions: Sequence[Mention]) -> list[Food]:
         foods: list[Food] = []
         at, link = 0, Link.APART
         host: Food | None = None
@@ -50,6 +39,8 @@ class Grouper:
                 length, food = self._longest(mentions[at : at + _LONGEST_SPAN], is_listed=link in _INSIDE)
                 if host and link in (*_INSIDE, Link.NAMELY) and self._is_part(food, host, link):
                     host.included.append(food.name)
+                elif earlier := self._referred_to(food, foods):
+                    earlier.share = (earlier.share or 1) * (food.mention.amount.count or 1)
                 elif host and self._is_said_again(food, host):
                     host.included += [] if self._matcher.holds(host, food.name) else [food.name]
                 else:
@@ -87,7 +78,9 @@ class Grouper:
         nouns, phrase = list(map(self._nouns, foods)), self._phrase(span)
         if span[1].link is Link.NAMELY:
             return next(iter(self._matcher.rank(phrase)), None) if len(foods) <= 3 else None
-        if not all(nouns):
+        if not all(nouns) or (len({found[-1] for found in nouns if found}) < len(nouns) and foods[1].link is Link.AND):
+            return None
+        if any(one.link is Link.WITHOUT and after.is_food and after.link is Link.AND for one, after in pairwise(span)):
             return None
         if self._is_filled(span, nouns):
             return next((match for match in self._matcher.rank(phrase) if nouns[-1][-1] in match.covered), None)
@@ -101,7 +94,7 @@ class Grouper:
                 if len(foods) == 1 or foods[1].link in _INSIDE:
                     filling = self._filling(self._matcher.catalog.generics.record(match.row).category, foods[-1].link)
                     is_held = placed[0] & DESCRIBED and all(place & filling for place in placed[1:2])
-                    if (is_held or named(phrase)) and self._is_still(span[0], match):
+                    if (is_held or named(phrase)) and self._is_still(span, match):
                         return match
                 elif all(place & DESCRIBED for place in placed) and self._is_one_dish(foods, nouns, match, is_listed):
                     return match
@@ -115,29 +108,30 @@ class Grouper:
             return False
         *fillings, dish = (self._matcher.find(self._phrase([one])).category for one in span)
         return bool(HANDHELD.search(dish)) and all(
-            _FILLINGS.search(one) and not _COMPOSED.search(one) for one in fillings
+            FILLINGS.search(one) and not COMPOSED.search(one) for one in fillings
         )
 
     @staticmethod
     def _filling(category: str | None, link: Link) -> int:
         """Where a record must have a food for it to be inside. A scone's synonyms may say jam, but it has none."""
-        is_mixed = (
-            link is Link.MADE_OF
-            or HANDHELD.search(category or "")
-            or re.search("dishes|omelets|mixtures|nachos", category or "", re.I)
-        )
-        return NAMED | Place.ALSO if is_mixed else NAMED
+        return NAMED | Place.ALSO if link is Link.MADE_OF or MIXED.search(category or "") else NAMED
 
-    def _is_still(self, first: Mention, match: Match) -> bool:
+    def _is_still(self, span: Sequence[Mention], match: Match) -> bool:
         """Whether the record for the whole is still the food that the first mention names."""
-        alone = self._matcher.find(self._phrase([first]))
-        if alone.row is None:
-            return False
-        said = set(self._nouns(first)) & self._matcher.rank(alone.name)[0].covered
-        is_head = self._lexicon.places(self._nouns(first)[-1:])[0, match.row] & Place.HEAD
-        return said <= match.covered and bool(
-            is_head or self._matcher.catalog.generics.record(match.row).category == alone.category
+        first, nouns = span[0], self._nouns(span[0])
+        alone, category = (
+            self._matcher.find(self._phrase([first])),
+            self._matcher.catalog.generics.record(match.row).category,
         )
+        if alone.row is None or not set(nouns) & self._matcher.rank(alone.name)[0].covered <= match.covered:
+            return False
+        if HOT_DRINKS.search(alone.category) and nouns[-1] in ("coffee", "tea") and {"milk", "cream"} & match.covered:
+            return False  # a splash, not a latte
+        if any(one.link is Link.WITHOUT for one in span) and match.named < 0.6:
+            return False  # a salad without dressing is no "Cobb salad, no dressing"
+        is_main = self._lexicon.terms[nouns[-1]] in self._lexicon.mains[match.row]
+        is_filled = span[1].link is Link.MADE_OF or (first.amount.is_measured and MIXED.search(category or ""))
+        return bool(is_main or category == alone.category or is_filled)
 
     def _is_one_dish(
         self, foods: Sequence[Mention], nouns: Sequence[Sequence[str]], match: Match, is_listed: bool
@@ -162,31 +156,43 @@ class Grouper:
         if amount.is_measured and "serving" in amount.hints and is_all_named:  # "a 200 g serving of beef and rice"
             return True
         is_spelled_out = " and " in record.name and match.named > 0.75 and all(one.joint != "," for one in foods[1:2])
-        return is_spelled_out or (" ".join(terms(self._phrase(foods))) in self._lexicon.names and foods[1].joint != ",")
+        return is_spelled_out or bool(named(self._phrase(foods)) and foods[1].joint != ",")
 
     def _is_part(self, food: Food, host: Food, link: Link) -> bool:
         if food.mention.amount.is_given or food.mention.stated is not None or not host.record or not food.record:
             return False
         is_weighed = bool(host.mention.amount.unit and host.mention.amount.unit.kind == "weight")
         is_dish = bool(self._lexicon.dishes.intersection(self._vocabulary.nouns(host.name)[-1:]))
-        is_filling = HANDHELD.search(host.category) and not _SIDES.search(food.category)
+        is_filling = HANDHELD.search(host.category) and not SIDES.search(food.category)
         is_wrapping = food.mention.joint in ("on", "in", "inside") and _BREADS.intersection(terms(food.name))
         return bool(
             link is Link.NAMELY
             or (terms(food.name)[-1:] == ["icing"] and not food.mention.amount.has_article)
             or (
                 self._matcher.holds(host, food.name, self._filling(host.category, link) | Place.RECIPE)
-                and (not _SIDES.search(food.category) or link is Link.MADE_OF)
+                and (not SIDES.search(food.category) or link is Link.MADE_OF)
             )
             or (link is Link.MADE_OF and (is_dish or is_weighed))
             or (is_filling and is_wrapping)
             or (
                 is_weighed
-                and _COMPOSED.search(host.category)
-                and not _SIDES.search(food.category)
+                and COMPOSED.search(host.category)
+                and not SIDES.search(food.category)
                 and not _BREADS.intersection(terms(food.name))
             )
         )
+
+    def _referred_to(self, food: Food, earlier: Sequence[Food]) -> Food | None:
+        """As in "burger and fries, ate half the fries"."""
+        mention, main = food.mention, self._vocabulary.nouns(food.name)[-1:]
+        if not (
+            main
+            and mention.amount.unit is None
+            and (mention.amount.count or 1) < 1
+            and {"the", "my"} & {*mention.words}
+        ):
+            return None
+        return next((one for one in reversed(earlier) if self._vocabulary.nouns(one.name)[-1:] == main), None)
 
     def _is_said_again(self, food: Food, host: Food) -> bool:
         """As in "Gatorade, a sports drink"."""
@@ -207,62 +213,6 @@ class Grouper:
         )
         return is_alike and ((is_aside and len(mention.typed) > 3) or is_packed)
 
-    def _split(self, mention: Mention) -> Iterator[Mention]:
-        """ "eggs toast coffee" is three foods, as no record has them all."""
-        said = self._vocabulary.content(mention.words)
-        phrase = " ".join(said)
-        nouns, pieces = self._vocabulary.nouns(phrase), None
-        if (
-            len(nouns) > 1
-            and mention.link is not Link.WITHOUT
-            and not (mention.amount.is_measured and "of" in mention.words)
-            and "or" not in mention.words
-            and not named(phrase)
-        ):
-            places = self._lexicon.places(nouns)
-            pieces = None if (places & NAMED).all(0).any() else self._pieces(said)
-            is_plain = pieces and all(named(" ".join(piece)) and len(piece) > 1 for piece in pieces)
-            pieces = pieces if is_plain or not (places & DESCRIBED).all(0).any() else None
-        if not pieces or (len(pieces) == 2 and self._is_flavored(*map(" ".join, pieces))):
-            yield mention
-            return
-        yield replace(mention, words=["_".join(pieces[0]) + "_"])
-        yield from (Mention(Link.NEXT, words=["_".join(one) + "_"], typed=one, is_food=True) for one in pieces[1:])
-
-    def _is_flavored(self, first: str, second: str) -> bool:
-        """Whether the first only says what kind the second is, as in "mango muffin"."""
-        categories = [self._matcher.find(one).category for one in (first, second)]
-        is_apart = (
-            HANDHELD.search(categories[0])
-            or (_SIDES.search(categories[1]) and len(second.split()) > 1)
-            or re.search("cereal|coffee", categories[0], re.I)
-        )
-        dish = self._vocabulary.nouns(second)[-1]
-        return (
-            dish in self._lexicon.dishes - {"toast"}
-            and not is_apart
-            and dish in self._matcher.rank(f"{first} {second}")[0].covered
-        )
-
-    def _pieces(self, said: Sequence[str]) -> list[list[str]] | None:
-        """The fewest runs of words that each name a food."""
-        best: list[list[list[str]] | None] = [[], *[None] * len(said)]
-        for end in range(1, len(said) + 1):
-            for start in range(max(0, end - 5), end):
-                before, now, run = best[start], best[end], list(said[start:end])
-                if before is not None and (now is None or len(before) + 1 < len(now)) and self._is_name(" ".join(run)):
-                    best[end] = [*before, run]
-        return best[-1]
-
-    def _is_name(self, phrase: str) -> bool:
-        said, nouns = terms(phrase), self._vocabulary.nouns(phrase)
-        if not nouns:
-            return False
-        is_described = (
-            len(nouns) == 1 and nouns[0] in self._lexicon.names and (self._lexicon.places(said) & NAMED).all(0).any()
-        )
-        return bool(named(phrase) or " ".join(said) in self._lexicon.names or is_described)
-
 
 def _may_join(mention: Mention) -> bool:
     if mention.amount.is_given or mention.stated is not None or mention.link in (Link.APART, Link.LISTING):
@@ -270,20 +220,3 @@ def _may_join(mention: Mention) -> bool:
     if not mention.amount.is_bare:
         return mention.link in (*_INSIDE, Link.NAMELY) or (mention.link is Link.NEXT and not mention.is_food)
     return mention.link is not Link.NEXT or not mention.is_food
-
-
-def _without_titles(mentions: Sequence[Mention], is_recipe: bool) -> Iterator[Mention]:
-    """In "smoothie: 1 banana, 200 ml milk", the first word names the whole, and is no food of its own."""
-    for at, mention in enumerate(mentions):
-        following = [one for one in mentions[at + 1 : at + 5] if one.is_food]
-        if (
-            len(following) > 1
-            and following[0].amount.is_given
-            and not mention.amount.is_measured
-            and mention.stated is None
-        ):
-            is_made = "made" in mention.words or (is_recipe and not at and not mention.amount.is_given)
-            opens = is_made or following[0].link in (Link.LISTING, Link.MADE_OF)
-            if opens and any(one.amount.is_given for one in following[1:]):
-                continue
-        yield mention

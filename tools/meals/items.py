@@ -3,12 +3,14 @@
 import re
 from dataclasses import replace
 
+from platewise.tools.catalog.named import named
 from platewise.tools.catalog.plausibility import impossibility
 from platewise.tools.catalog.records import Record, Source
 from platewise.tools.catalog.words import words
 from platewise.tools.errors import PlatewiseError
+from platewise.tools.meals.categories import BREADS, FLESH, HANDHELD, HOT_DRINKS, WEIGHED_RAW_OR_COOKED
 from platewise.tools.meals.matching import Food, Matcher
-from platewise.tools.meals.meal import MealItem
+from platewise.tools.meals.meal import MealItem, scaled
 from platewise.tools.meals.mentions import Amount
 from platewise.tools.meals.stated import Stated
 from platewise.tools.meals.weighing import Weighed, grams_per_unit, is_drink, usual_grams, weigh
@@ -16,9 +18,7 @@ from platewise.tools.nutrients import Nutrients, listing, number
 
 STATED = Source(id="stated", name="The values that you gave")
 _MIXED_KCAL_PER_G = 1.5  # of an ordinary meal
-_STAPLES = re.compile(r"rice|pasta|noodle|grain|bean|legume|chicken|beef|pork|turkey|lamb|fish|poultry", re.IGNORECASE)
-_HANDHELD = re.compile(r"sandwich|burger|burrito|taco|bagel|bread|buns|tortilla|pizza", re.IGNORECASE)
-_STATES = {
+STATES = {
     "raw",
     "dry",
     "dried",
@@ -49,7 +49,7 @@ def item_for(food: Food, record: Record, matcher: Matcher) -> MealItem:
         else weigh(record, amount, said, food.usual)
     )
     notes = [note] if note else []
-    if amount.is_measured and not _STATES.intersection(said) and _STAPLES.search(record.category or ""):
+    if amount.is_measured and not STATES.intersection(said) and WEIGHED_RAW_OR_COOKED.search(record.category or ""):
         if _UNCOOKED.search(record.name):
             notes.append("taken as uncooked")
         elif record.kind == "survey" and not re.search("dishes|sandwich", record.category or ""):
@@ -61,26 +61,39 @@ def item_for(food: Food, record: Record, matcher: Matcher) -> MealItem:
     )
     for name in food.left_out:
         item = _without(item, food, record, name, matcher)
-    return item
+    if amount.count and not amount.is_measured:
+        item = item.model_copy(update={"count": amount.count})
+    return item if food.share is None else scaled(item, food.share, f"{food.share:.0%} of it")
 
 
 def as_ingredient(food: Food, matcher: Matcher) -> Food:
     """What goes into a recipe is weighed uncooked."""
     if (
         not food.mention.amount.is_measured
-        or _STATES.intersection(words(food.name))
-        or not _STAPLES.search(food.category)
+        or STATES.intersection(words(food.name))
+        or not WEIGHED_RAW_OR_COOKED.search(food.category)
     ):
         return food
     raw = matcher.find(f"raw {food.name}", food.mention)
     is_raw = raw.record and _UNCOOKED.search(raw.record.name) and not raw.lacks and "canned" not in food.name
-    return replace(raw, name=food.name) if is_raw else food
+    return replace(raw, name=food.name) if is_raw and (named(raw.name) or FLESH.search(food.category)) else food
 
 
 def stated_item(name: str, stated: Stated, amount: Amount, item: MealItem | None) -> MealItem:
     """What the user says stands. A record, if there is one, gives only the weight."""
     count, unit, notes = 1 if amount.count is None else amount.count, amount.unit, []
-    energy = stated.values.get("energy_kcal", 0)
+    energy, is_exact = stated.values.get("energy_kcal", 0), bool(unit and (unit.kind == "weight" or unit.name == "ml"))
+    if item and not (energy or stated.per):  # a claim, as in "protein bar, 20 g protein"
+        values = item.nutrients.model_copy(
+            update={key: value * (1 if amount.is_measured else count) for key, value in stated.values.items()}
+        )
+        per_100 = values.times(100 / item.grams) if item.grams else item.per_100g
+        note = "with the values that you gave"
+        return (
+            item
+            if impossibility(per_100)
+            else item.model_copy(update={"per_100g": per_100, "assumptions": (*item.assumptions, note)})
+        )
     if unit and unit.is_measure and (not item or (stated.is_per_ml and unit.kind == "volume")):
         grams = count * unit.size
         notes += ["1 ml taken as 1 g"] if unit.kind == "volume" else []
@@ -95,7 +108,7 @@ def stated_item(name: str, stated: Stated, amount: Amount, item: MealItem | None
             count if stated.is_each else 1
         )
         notes.append("weight guessed from the energy")
-    basis = stated.per or grams / (count if stated.is_each and not amount.is_measured and count else 1)
+    basis = stated.per or grams / (count if stated.is_each and count and not is_exact else 1)
     values = Nutrients(**stated.values).times(100 / basis if basis else 0)
     if impossibility(values):
         raise PlatewiseError(
@@ -106,23 +119,24 @@ def stated_item(name: str, stated: Stated, amount: Amount, item: MealItem | None
 
 def _beside(food: Food, record: Record, host: Food, host_record: Record) -> Weighed:
     """A food that has no amount, on or in another."""
-    grams, note = weigh(record, Amount(), (), food.usual)
-    host_amount = host.mention.amount
-    host_grams = weigh(host_record, host_amount, words(host.name), host.usual).grams
-    is_milk = is_drink(record) and "milk" in words(record.name)
-    if is_milk and re.search("coffee|tea", host_record.category or "", re.IGNORECASE):
-        grams = _SPLASH_G * (1 if host_amount.is_measured else host_amount.count or 1)
-    elif is_milk and re.search("cereal|oatmeal", host_record.category or "", re.IGNORECASE):
+    usual, said = weigh(record, Amount(), (), food.usual), words(record.name)
+    amount = host.mention.amount
+    host_grams = weigh(host_record, amount, words(host.name), host.usual).grams
+    pieces = 1 if amount.is_measured else amount.count or 1
+    is_milk = is_drink(record) and "milk" in said
+    if is_milk and HOT_DRINKS.search(host.category):
+        grams = _SPLASH_G * pieces
+    elif is_milk and re.search("cereal|oatmeal", host.category, re.IGNORECASE):
         grams = 150 if (host_record.nutrients.energy_kcal or 0) > 250 else 60
-    elif (
-        _HANDHELD.search(host_record.category or "") and not is_drink(record) and "fried" not in (record.category or "")
-    ):
-        pieces = 1 if host_amount.is_measured else host_amount.count or 1
-        is_bare = re.search("bread|bagel|buns|tortillas", host_record.category or "", re.IGNORECASE)
-        spread = 0.25 if (record.nutrients.fat_g or 0) > 70 else 2
-        grams = min(grams * (pieces if grams < 25 else 1), host_grams * (spread if is_bare else 0.15))
+    elif is_drink(record) or "fried" in food.category:
+        return usual
+    elif BREADS.search(host.category):
+        most = 0.25 if (record.nutrients.fat_g or 0) > 70 else 8  # times the bread's weight
+        grams = min(usual.grams * (pieces if usual.grams < 25 else 1), host_grams * most)
+    elif HANDHELD.search(host.category):
+        grams = min(usual.grams, host_grams * 0.15)
     else:
-        return Weighed(grams, note)
+        return usual
     return Weighed(grams, f"{number(grams)} g assumed with the {host.name}")
 
 

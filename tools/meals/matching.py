@@ -34,6 +34,7 @@ class Food:
     lacks: list[str] = field(default_factory=list)  # foods in the name that the record doesn't mention
     included: list[str] = field(default_factory=list)  # foods taken to be part of it
     left_out: list[str] = field(default_factory=list)
+    share: float | None = None  # of it that was eaten
     goes_with: "Food | None" = None  # what it is a topping or a side of
 
     @property
@@ -64,6 +65,8 @@ class Matcher:
         elif match and is_named:
             food.record, food.row = self.catalog.generics.record(match.row), match.row
             food.strays, food.lacks = (_typed(phrase, some) for some in (strays, lacks))
+            diets = re.findall(r"\b(?:(?:gluten|dairy|lactose|sugar|nut|egg) free|vegan)\b", phrase)
+            food.lacks += [diet for diet in diets if not match.covered.issuperset(terms(diet)) and not named(phrase)]
             if re.search("dishes|soups", food.category, re.IGNORECASE):
                 food.lacks += [word for word in ("raw", "dry") if word in terms(phrase) and word not in match.covered]
             known = (named(name) for name in (phrase, *phrases(name_key(phrase).split(), named_foods(), _LONGEST_NAME)))
@@ -108,7 +111,7 @@ class Matcher:
         )
         if is_distinct and match.likeness >= 0.3 and not any(map(is_english, phrase.split())):
             return True
-        if len(terms(phrase)) == 1 and not is_distinct:
+        if len(terms(phrase)) == 1:
             return (
                 match.named > 0.75
                 or terms(phrase)[0] in terms(self.catalog.generics.record(match.row).name.partition(",")[0])[:1]

@@ -30,6 +30,7 @@ class MealItem(Frozen):
     per_100g: Nutrients
     source: Source
     assumptions: tuple[str, ...] = ()
+    count: float | None = None  # how many pieces or portions the grams are, if they were counted
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -84,7 +85,13 @@ class Meal(Frozen):
 
 
 def scaled(item: MealItem, factor: float, reason: str) -> MealItem:
-    return item.model_copy(update={"grams": item.grams * factor, "assumptions": (*item.assumptions, reason)})
+    return item.model_copy(
+        update={
+            "grams": item.grams * factor,
+            "count": item.count and item.count * factor,
+            "assumptions": (*item.assumptions, reason),
+        }
+    )
 
 
 def checked(item: MealItem) -> MealItem:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from platewise.tools.catalog.everyday import usual_portions
 from platewise.tools.catalog.records import TYPICAL, Portion, Record
 from platewise.tools.catalog.words import fold, words
 from platewise.tools.meals.units import JOINED, SIZE_WORDS, SIZES, Unit, units
@@ -41,13 +42,17 @@ class Measure(NamedTuple):
     @property
     def label(self) -> str:
         """As in "large slice"."""
-        return re.sub(r"^[\d./ -]+|, NFS|, any size|, NS as to size| \(NFS\)| \(no ice\)", "", self.portion.text)
+        return re.sub(
+            r"^[\d./ -]+|^half an? |, NFS|, any size|, NS as to size| \(NFS\)| \(no ice\)", "", self.portion.text
+        )
 
 
 def measures(record: Record) -> Iterator[Measure]:
-    for portion in record.portions:
-        text = fold(portion.text)
-        if portion.assumed or _NO_PORTION.search(re.sub(r"\(.*?yield.*", "", text)):
+    """Those that it publishes, then the everyday table's. One borrowed from other foods is left out."""
+    everyday = usual_portions().get(record.name)
+    for portion in (*(one for one in record.portions if not one.assumed), *([everyday] if everyday else [])):
+        text = re.sub("^half an? ", "1/2 ", fold(portion.text))
+        if _NO_PORTION.search(re.sub(r"\(.*?yield.*", "", text)):
             continue
         if portion.text == TYPICAL:
             yield Measure(portion, portion.amount, None, frozenset({USUAL}))

@@ -32,7 +32,7 @@ _LINKS = {
         Link.AND: "and n nd y or & , / ( )",
         Link.WITH: "with w wit wth on in over inside atop into con",
         Link.MADE_OF: "containing contains featuring features combines combining includes including consisting",
-        Link.WITHOUT: "no without minus hold sans skipped excluding except not didnt",
+        Link.WITHOUT: "no without minus hold sans skipped excluding except not didnt instead",
         Link.NAMELY: "specifically namely aka",
     }.items()
     for word in listed.split(" ")
@@ -103,6 +103,8 @@ def _link(word: str, before: str, after: Token, now: Mention) -> Link | None:
         return None  # "1 cup (240 g) milk", "low-fat (1%) milk"
     if word == "or" and now.is_food and now.link is not Link.WITHOUT and after.value is None and after.text != "a":
         return None  # "chicken or turkey soup"
+    if word in ("just", "only") and now.link is Link.WITHOUT:
+        return Link.APART
     if word in ("with", "by") and before in _BESIDE:
         return Link.APART
     if word in ("with", "from", "of", "using") and before in _MAKING:
@@ -182,6 +184,8 @@ def _count(mentions: list[Mention], token: Token, unit: Unit | None) -> Mention:
     is_another = held and not token.is_times and (is_awaited or not unit or held.kind == unit.kind == "weight")
     if now.is_food or now.stated is not None or (is_another and now.words[-1:] != ["of"]):
         now = _next(mentions)
+    elif not held and set(now.words) - {"of", "the", "my", "those", "these"} and not (unit and unit.is_measure):
+        now.amount.count = None  # "after 5 I had 2 eggs"
     elif held and unit and unit.is_measure and (held.is_measure or "of" not in now.words):
         now.amount.count = now.amount.unit = None  # "2 slices (60 g)" says it again; "2 cans of 400 g" multiplies
         now.amount.hints.append(held.name)

@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
-from platewise.tools.meals.numbers import NUMBER
 from platewise.tools.meals.units import units
+from platewise.tools.numbers import NUMBER
 from platewise.tools.nutrients import number
 
 _WEIGHT = rf"({NUMBER}) ?(g|grams?|kg|kilos?|oz|ounces?|lbs?|pounds?)\b"
-_HELPINGS = r"(?:serving|portion|bowl|plate|slice|piece|helping|container|muffin|people|way)s?"
+_HELPINGS = r"(?:serving|portion|bowl|plate|slice|piece|helping|container|muffin|cookie|pancake|ball|bar|people|way)s?"
 _ABOUT = r"(?:(?:about|around|roughly|only|just|like|maybe|approx) )*"
 _WHOLE = (
     r"(?:(?:the|this|that|whole|entire|finished|cooked) ){0,3}"
@@ -22,14 +22,14 @@ _MADE_WEIGHT = re.compile(
 _DIVIDED = r"(?:serves|feeds|(?:split|divided|cut|shared|portioned)(?: it)? (?:into|in|between|among|by))"
 _MADE_HELPINGS = re.compile(
     rf"\b(?:{_DIVIDED} {_ABOUT}({NUMBER})(?: {_HELPINGS})?"
-    rf"|(?:makes|made|yields?|split) {_ABOUT}({NUMBER})(?: {_HELPINGS}|(?= *(?:$|[,;)]|\.(?!\d)|and\b|i\b))))"
+    rf"|(?:makes|made|yields?|split) {_ABOUT}({NUMBER})(?: {_HELPINGS}| (?!grams|cups|ounces|pounds)[a-z]+s(?=[,.;] ?(?:i )?(?:ate|had) \d)|(?= *(?:$|[,;)]|\.(?!\d)|and\b|i\b))))"
     rf"(?: of us)?|({NUMBER}) (?:servings|portions) total"
 )
 _ATE = r"(?:ate|had|eaten|eat|drank|took|finished|my (?:portion|share|serving|bowl) (?:was|is))"
 _EATEN = re.compile(
     rf"(?:\band )?\b(?:i |we )?(?:only |just )?{_ATE} {_ABOUT}"
     rf"(?:{_WEIGHT}|({NUMBER})( ?%| of {NUMBER})?(?: an?)?(?: {_HELPINGS})?|an? {_HELPINGS})(?: of)?(?: {_WHOLE})?"
-    r"(?!\.?\d)(?= *(?:$|[,.;!\n)]|(?:for|at|today|tonight|lol)\b))"
+    r"(?!\.?\d)(?= *(?:$|[,.;!\n)]|(?:for|at|today|tonight|lol|with|w|and(?! \d))\b))"
 )
 
 
@@ -52,6 +52,8 @@ class Share(NamedTuple):
 
 def read_share(text: str) -> tuple[str, Share, str]:
     """Splits normalized text into the recipe, the share of it that was eaten, and whatever was eaten besides."""
+    if leading := re.match(r"(?:i )?(?:ate |had )?(0\.\d+) of(?: this)?: ?", text):
+        return text[leading.end() :], Share(fraction=float(leading[1])), ""
     helpings, eaten = _MADE_HELPINGS.search(text), [*_EATEN.finditer(text)][-1:]
     if not eaten or not text[: eaten[0].start()].strip():
         if helpings and (count := _helpings(helpings)):

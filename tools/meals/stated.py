@@ -4,24 +4,26 @@ import re
 from typing import NamedTuple
 
 from platewise.tools.catalog.formats.rows import KJ_PER_KCAL, SALT_PER_SODIUM
-from platewise.tools.meals.numbers import NUMBER
 from platewise.tools.meals.units import units
+from platewise.tools.numbers import NUMBER
 from platewise.tools.nutrients import MEASURES
 
 _KEYS = {word: measure.key for measure in MEASURES.values() for word in measure.words if measure.unit != "kcal"}
 _NUTRIENT = "|".join(sorted(_KEYS, key=len, reverse=True))
 _ENERGY = rf"(?P<kcal>{NUMBER}) ?(?P<unit>k?cals?|calories?|kj|kilojoules?)\b"
+_ENERGY_FIRST = rf"\b(?:k?cals?|calories|energy) ?[:=] ?(?P<kcal2>{NUMBER})(?![\d.]*\s?(?:k?cal|kj))|\bcalories (?P<kcal3>{NUMBER})(?=[,\n]|$)"
+_CLAIM = re.compile(r"(?:bar|shake|yogh?urt|drink|milk)s?[ ,(]+(?:with |w )?$")
 _NAME_FIRST = rf"\b(?P<name>{_NUTRIENT}) ?[:=]? ?(?P<amount>{NUMBER}) ?(?P<mass>m?g)\b"
 _NAME_LAST = (
     rf"(?P<amount2>{NUMBER}) ?(?P<mass2>m?g)(?:rams?)? (?:of )?(?P<name2>{_NUTRIENT})\b(?! (?:powder|bar|shake|free))"
 )
 _PER = (
-    r"(?:\bper|/|\bin every|\bfor every) ?(?:(?:serving|portion)\b(?: of| \()? ?)?"
+    r"(?:\bper|/|\bin every|\bfor every|\bserving size:?) ?(?:(?:serving|portion)\b(?: of| \()? ?)?"
     rf"(?P<size>{NUMBER}) ?(?P<per>g|grams?|ml|oz|floz)\b\)?(?: (?:serving|portion))?"
-    r"|\b(?:each|apiece|per (?:serving|portion|piece|slice|bar|item))\b"
+    r"|\b(?:each|apiece|per [a-z]+)\b"
 )
-_PART = re.compile(f"(?:{_ENERGY})|(?:{_NAME_FIRST})|(?:{_NAME_LAST})|(?:{_PER})")
-_BETWEEN = re.compile(r"(?:[ ,/()]|\band\b|\bwith\b|\benergy\b|\bof which\b)*")
+_PART = re.compile(f"(?:{_ENERGY})|{_ENERGY_FIRST}|(?:{_NAME_FIRST})|(?:{_NAME_LAST})|(?:{_PER})")
+_BETWEEN = re.compile(r"(?:[ ,/():\n]|\band\b|\bwith\b|\benergy\b|\bof which\b)*")
 _LEAD = re.compile(r"(?:(?:[ ,(@:]|\b(?:at|with|energy|label|pack|says|has|is|about|contains)\b){0,12})$")
 
 
@@ -45,7 +47,8 @@ def read_stated(text: str) -> tuple[str, list[Stated]]:
     for run in runs:
         stated = _stated(run)
         # Alone, "10 g sugar" is a food. Beside an energy value or "per", it is a nutrient.
-        if stated.values and ("energy_kcal" in stated.values or stated.per or len(stated.values) > 2):
+        is_claim = "protein_g" in stated.values and _CLAIM.search(text[max(done, run[0].start() - 30) : run[0].start()])
+        if stated.values and ("energy_kcal" in stated.values or stated.per or len(stated.values) > 2 or is_claim):
             pieces += [_LEAD.sub("", text[done : run[0].start()], count=1), f" stated_{len(found)}_ "]
             found.append(stated)
             done = run[-1].end()
@@ -58,8 +61,8 @@ def _stated(run: list[re.Match[str]]) -> Stated:
     for match in run:
         if match["kcal"] and match["unit"].startswith(("kj", "kilo")):
             values.setdefault("energy_kcal", float(match["kcal"]) / KJ_PER_KCAL)
-        elif match["kcal"]:
-            values["energy_kcal"] = float(match["kcal"])
+        elif kcal := match["kcal"] or match["kcal2"] or match["kcal3"]:
+            values["energy_kcal"] = float(kcal)
         elif name := match["name"] or match["name2"]:
             grams = float(match["amount"] or match["amount2"]) / (
                 1000 if "mg" in (match["mass"], match["mass2"]) else 1

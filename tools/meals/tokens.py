@@ -8,8 +8,8 @@ from typing import NamedTuple
 from platewise.tools.catalog.named import spellings
 from platewise.tools.catalog.terms import chatter
 from platewise.tools.catalog.words import phrases, singular, words
-from platewise.tools.meals.numbers import NUMBER
 from platewise.tools.meals.units import SIZE_WORDS, units
+from platewise.tools.numbers import NUMBER
 
 _AND = {"&": "and", "n": "and"}
 _LONGEST_NAME = 5  # words

@@ -13,6 +13,7 @@ from platewise.tools.meals.meal import Meal, MealItem, checked, scaled
 from platewise.tools.meals.mentions import Amount, Mention
 from platewise.tools.meals.recipes import Share, read_share
 from platewise.tools.meals.stated import Stated, read_stated
+from platewise.tools.meals.titles import without_titles
 from platewise.tools.meals.units import units
 from platewise.tools.meals.vocabulary import Vocabulary
 from platewise.tools.meals.wording import normalize
@@ -44,9 +45,9 @@ def _read(text: str, stated: Sequence[Stated], share: Share) -> tuple[list[MealI
     vocabulary = Vocabulary(catalog())
     matcher = Matcher(catalog(), vocabulary)
     items, unmatched, is_recipe = [], [], share != Share()
-    mentions = read_mentions(text, vocabulary)
-    for food in Grouper(matcher).foods(mentions, is_recipe=is_recipe):
-        food = as_ingredient(food, matcher) if is_recipe and len(mentions) > 2 else food
+    mentions = list(without_titles(read_mentions(text, matcher), is_recipe=is_recipe))
+    for food in Grouper(matcher).foods(mentions):
+        food = as_ingredient(food, matcher) if is_recipe and len(mentions) > 1 else food
         item = item_for(food, food.record, matcher) if food.record else None
         if food.mention.stated is not None:
             amount = food.mention.amount

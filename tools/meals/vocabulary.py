@@ -8,7 +8,7 @@ from platewise.tools.catalog.embedding import is_english
 from platewise.tools.catalog.index import Catalog
 from platewise.tools.catalog.named import named
 from platewise.tools.catalog.spelling import speller_for
-from platewise.tools.catalog.terms import FILLER, chatter, is_absence, terms
+from platewise.tools.catalog.terms import FILLER, chatter, is_absence, synonyms, terms
 from platewise.tools.catalog.words import DATA as CATALOG_DATA
 from platewise.tools.catalog.words import singular, words
 from platewise.tools.meals.units import DATA, SIZE_WORDS, units
@@ -59,13 +59,13 @@ class Vocabulary:
         return [term for term in strange if term not in chatter() and not is_absence(term) and not term[0].isdigit()]
 
     def is_amount(self, word: str) -> bool:
-        return singular(word) in units() or word in SIZE_WORDS or word == "x"
+        return singular(word) in units() or word in SIZE_WORDS
 
     def is_chatter(self, word: str) -> bool:
         """ "Crisp" is, but "crisps" isn't; nor is any plural of a food."""
         if word in _typed_chatter():
             return True
-        if singular(word) in self._lexicon.terms or word in _descriptions():
+        if word in _descriptions() or self._speller.is_food_word(singular(word)):
             return False
         stem = _ENDING.sub("", word)
         forms = (singular(word), stem, f"{stem}e", stem[:-1] if stem[-1:] == stem[-2:-1] else stem)
@@ -81,9 +81,9 @@ class Vocabulary:
         )
 
     def _can_name(self, term: str) -> bool:
-        return (
-            not is_absence(term) and not term[0].isdigit() and (term in self._lexicon.nouns or not _ENDING.search(term))
-        )
+        if is_absence(term) or term[0].isdigit() or (len(term) == 1 and term.isascii()):
+            return False
+        return term in self._lexicon.nouns or not _ENDING.search(term) or bool(named(term)) or term in synonyms()
 
 
 @cache

@@ -11,18 +11,16 @@ from platewise.tools.catalog.everyday import usual_portions
 from platewise.tools.catalog.index import catalog
 from platewise.tools.catalog.named import Named
 from platewise.tools.catalog.records import Record
+from platewise.tools.meals.categories import DRINKS
 from platewise.tools.meals.measures import EACH, USUAL, Measure, choose, measures
 from platewise.tools.meals.mentions import Amount
 from platewise.tools.meals.portion_model import predict_grams
 from platewise.tools.meals.units import SIZES, Unit, units
 from platewise.tools.nutrients import number
 
-_DRINKS = re.compile(
-    r"beverage|drink|juice$|water|^coffee|^tea$|^beer|^wine|liquor|^(?:flavored |plant-based )?milk\b|^soda|smoothie",
-    re.I,
-)
 _POWDER = re.compile(r"\b(?:powder|dry|mix|instant, not|not reconstituted)\b(?!.*\b(?:prepared|reconstituted)\b)", re.I)
 _OIL_G_PER_ML = 0.915
+_MOST_COUNTED_G = 900
 _TINS = (
     ("soup|baked|chili|refried|milk", 400),
     ("bean|pea|lentil|corn", 250),
@@ -67,6 +65,11 @@ def weigh(record: Record, amount: Amount, hints: Collection[str], known: Named |
             ((known and known.serving_g) or usual_grams(record)) * SIZES.get(size or "", 1) * (unit.size if unit else 1)
         )
         label = " ".join(filter(None, [size, unit.name if unit and unit.size != 1 else "usual serving"]))
+    if not unit and count >= 20 and count * grams > _MOST_COUNTED_G:  # "rice 200"
+        meant = units()["ml" if is_drink(record) else "g"]
+        return Weighed(
+            weigh(record, Amount(count, meant), hints).grams, f"{count:g} taken to mean {count:g} {meant.name}"
+        )
     return Weighed(count * grams, f"{'each' if label == 'item' else f'1 {label}'} taken as {number(grams)} g")
 
 
@@ -80,7 +83,7 @@ def usual_grams(record: Record) -> float:
 
 
 def is_drink(record: Record) -> bool:
-    return (record.basis == "100ml" or bool(_DRINKS.search(record.category or ""))) and not _POWDER.search(record.name)
+    return (record.basis == "100ml" or bool(DRINKS.search(record.category or ""))) and not _POWDER.search(record.name)
 
 
 def grams_per_unit(record: Record) -> float:
@@ -94,7 +97,7 @@ def grams_per_unit(record: Record) -> float:
 def _is_one_of(record: Record, amount: Amount, hints: Collection[str], known: Named) -> bool:
     """Whether the amount counts what the name's own weight is for. A published size or unit outranks that."""
     if amount.unit:
-        is_whole = amount.unit.name in ("piece", "bar", "stick", "link", "ball", "patty", "fillet")
+        is_whole = amount.unit.name in ("piece", "bar", "stick", "link", "ball", "patty", "fillet", "strip")
         is_packed = amount.unit.name in ("packet", "package", "bag", "container", "can", "bottle") and (
             known.each_g or 0
         ) >= (known.serving_g or 0)
@@ -114,7 +117,12 @@ def _is_counted(record: Record, amount: Amount, hints: Collection[str], known: N
     sized = amount.size and choose(record, None, amount.size, hints)
     if known and known.each_g and sized and amount.size in sized.words and sized.amount < (known.serving_g or 0) / 6:
         return False
-    return bool(sized and amount.size in sized.words) or (amount.count or 1) >= 2 or not (known and known.serving_g)
+    return (
+        bool(sized and amount.size in sized.words)
+        or (amount.count is not None and bool(choose(record, None, None, hints)))
+        or (amount.count or 1) >= 2
+        or not (known and known.serving_g)
+    )
 
 
 def _volume(record: Record, unit: Unit, hints: Collection[str]) -> float:
@@ -133,7 +141,12 @@ def _volume(record: Record, unit: Unit, hints: Collection[str]) -> float:
 
 def _piece(record: Record, unit: Unit, size: str | None, hints: Collection[str]) -> tuple[float, str]:
     label, scale = " ".join(filter(None, [size, unit.label])), SIZES.get(size or "", 1)
-    if unit.name == "can" and not is_drink(record) and record.kind not in ("branded", "own"):  # USDA's are of all sizes
+    if (
+        unit.name == "can"
+        and not is_drink(record)
+        and (record.nutrients.energy_kcal or 0) < 350
+        and not record.is_product
+    ):  # USDA's are of all sizes
         tin_g = next(grams for kind, grams in _TINS if re.search(kind, f"{record.name} {record.category}", re.I))
         return scale * tin_g, label + (", drained," if tin_g < _TINS[-1][1] else "")
     if measure := choose(record, unit, size, hints):
@@ -146,7 +159,9 @@ def _piece(record: Record, unit: Unit, size: str | None, hints: Collection[str])
         most = 2.2 * usual_grams(record) if unit.name == "bowl" else grams
         return scale * max(min(grams, most), least), label
     if unit.name in ("can", "bottle") and is_drink(record):
-        return scale * _volume(record, units()["ml"], hints) * (355 if unit.name == "can" else 500), label
+        return scale * _volume(record, units()["ml"], hints) * (
+            355 if unit.name == "can" else 750 if "wine" in record.name.lower() else 500
+        ), label
     if (
         unit.name in ("piece", "bar", "patty", "link", "stick", "fillet", "ball")
         and (one := choose(record, None, size, hints))
@@ -166,13 +181,7 @@ def _each(record: Record, size: str | None, hints: Collection[str], count: float
         )
     if measure and (is_counted or size in measure.words or 3 * measure.amount >= usual_grams(record)):
         return _sized(record, measure, size)
-    label, usual = " ".join(filter(None, [size, "item"])), usual_portions().get(record.name)
-    if (
-        usual
-        and (counted := re.fullmatch(r"(\d+) (\w+)", usual.text))
-        and counted[2].rstrip("s") not in ("cup", "tbsp", "tsp", "oz")
-    ):
-        return usual.amount / (int(counted[1]) if is_counted else 1) * SIZES.get(size or "", 1), label
+    label = " ".join(filter(None, [size, "item"]))
     if is_counted and not is_drink(record) and not (record.kind in ("branded", "own") and record.portions):
         return _predict(record, {EACH}) * SIZES.get(size or "", 1), label
     return usual_grams(record) * SIZES.get(size or "", 1), label.replace("item", "usual serving")

@@ -3,8 +3,8 @@
 import re
 
 from platewise.tools.catalog.words import fold
-from platewise.tools.meals.numbers import in_digits
 from platewise.tools.meals.units import DATA, JOINED
+from platewise.tools.numbers import in_digits
 
 # Names that hold a number, a unit or a link, as patterns. Underscores keep each in one piece.
 _NAMES = re.compile(rf"\b(?:{'|'.join((DATA / 'unbroken_names.txt').read_text(encoding='utf-8').splitlines())})\b")
@@ -30,6 +30,17 @@ _REWRITES = [
         r"\bbetween (?:\w+ )?slices of\b": "on",
         r"(?<=\w)-containing\b": "",
         r"\bbaby foods?\b": "babyfood",
+        r"\bat \d{1,2}(?:ish)?(?= *$| *[,;:-]| (?:i|had|ate|oclock)\b)": "",
+        r"^\d\d?/\d\d?(?:/\d+)?(?=:| -| (?:breakfast|lunch|dinner|snack)\b(?! [a-z]))": "",
+        r"(?<=\d)(g|ml|oz)(?=[a-z]{4})(?!rams?|ram+es?|allon|lass|rape|reen|rill|oat|rand)": r"\1 ",
+        r"(?<=\d)\.(?=\d{3} ?(?:k?cal|kj))": "",
+        r"(?<=\d) t\b(?! bone|-bone)": " tsp",
+        r"\b(a|the|1|one) whole(?= (?:pizza|cake|pie|chicken|baguette|avocado|large|medium|small)\b)": r"\1",
+        r"\bleft (?:the|my) ": "without ",
+        r"(?<!baked )\bbeans on toast\b": "baked beans on toast",
+        r"(?<!fried )\b(fish|cod|haddock) (?:and|n|&) chips\b": r"fried \1 and chips",
+        r"(^|, |\d |\b(?:and|with|w|a) )peppers\b|(?<=\d )pepper\b": r"\1bell peppers",
+        r"\b(\d\d ?g) (protein shake)": r"\2, \1 protein",
         r"\bw/o\b": " without ",
         r"\bw/": " with ",
         r"\b(tbsp|tsp|oz|lbs?|approx|dr|lg|med|pcs?|pkg|mr|mrs|jr)\.(?= *\w)": r"\1 ",
@@ -41,6 +52,7 @@ _REWRITES = [
         r"(?<=\w)-(?=[a-z])|(?<=[a-z])-(?= )": " ",
     }.items()
 ]
+_POUNDS_AND_OUNCES = re.compile(r"\b(\d{1,3}) ?(?:lbs?|pounds?) (\d{1,2}(?:\.\d)?) ?(?:oz|ounces?)\b")
 # Bare "chips" are fries beside a hot British meal, and crisps otherwise.
 _CHIPS = re.compile(r"(^|[,+&:]|\d|\b(?:and|n|w|with|of|some|bag|portion|small|large|few)) ?chips\b(?! ahoy)")
 _CHIP_SHOP = re.compile(
@@ -50,10 +62,14 @@ _CHIP_SHOP = re.compile(
 
 def normalize(text: str) -> str:
     """Lower case, with every number in digits."""
+    text = text.encode(errors="ignore").decode()
     text = fold(re.sub("[\u00bc-\u00be\u2150-\u215e]", r" \g<0>", text))
     text = re.sub(r"[^\S\n]+|_", " ", text)
     text = _NAMES.sub(lambda name: re.sub("[ -]+", "_", name[0].replace("&", " and ")) + "_", text)
+    if re.match(r"1[.)] \D+ 2[.)] ", text):  # a numbered list on one line
+        text = re.sub(r" (?=\d{1,2}[.)] )", "\n", text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     text = _CHIPS.sub(r"\1 fries" if _CHIP_SHOP.search(text) else r"\1 potato chips", text)
-    return in_digits(re.sub(" +", " ", text))
+    text = in_digits(re.sub(" +", " ", text))
+    return _POUNDS_AND_OUNCES.sub(lambda match: f"{16 * int(match[1]) + float(match[2]):g} oz", text)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from platewise.tools.catalog.formats import fdc_csv, fdc_json, fdc_parquet, off, own
-from platewise.tools.catalog.formats.rows import File, Rows, opened
+from platewise.tools.catalog.formats.rows import File, Note, Rows, opened
 from platewise.tools.errors import PlatewiseError
 
 _DEEPEST = 3  # folders
@@ -20,7 +20,7 @@ def parts(file: File, per: own.Per | None, depth: int = 0) -> Iterator[tuple[str
         with zipfile.ZipFile(file) as archive:
             yield from parts(zipfile.Path(archive), per, depth)
     elif file.is_file():
-        yield "", _rows(file, per)
+        yield "", _rows(file, per) if depth == 0 else _rows_or_reason(file, per)
     elif (file / "food.csv").exists() and not _is_own(file):
         download = fdc_csv.Download(file)
         yield from (("generic", download.generic_foods()), ("products", download.products()))
@@ -32,7 +32,15 @@ def parts(file: File, per: own.Per | None, depth: int = 0) -> Iterator[tuple[str
                 try:
                     yield from ((f"{child.name}/{name}", rows) for name, rows in parts(child, per, depth + 1))
                 except PlatewiseError as error:
-                    raise PlatewiseError(f"{child.name}: {error}") from error
+                    yield child.name, iter([Note(f"{child.name} was not read. {error}")])
+
+
+def _rows_or_reason(file: File, per: own.Per | None) -> Rows:
+    """One file of a folder doesn't stop the others."""
+    try:
+        yield from _rows(file, per)
+    except PlatewiseError as error:
+        yield Note(f"{file.name} was not read. {error}")
 
 
 def _is_own(folder: File) -> bool:
@@ -49,6 +57,8 @@ def _rows(file: File, per: own.Per | None) -> Rows:
     first_line = head.partition(b"\n")[0]
     if wrapper := _WRAPPER.match(head):
         return fdc_json.read_json(file, f"{wrapper[1].decode()}.item")
+    if head[:1] == b"{" and b'"foodSearchCriteria"' in head:
+        raise PlatewiseError("That is a page of USDA's search results. Import a download, or a food's own JSON.")
     if head[:1] in (b"{", b"["):
         prefix = "item" if head[:1] == b"[" else ""
         if re.search(rb'"(foodClass|fdcId|foodNutrients)"', head):

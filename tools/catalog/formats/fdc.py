@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from datetime import datetime
 from typing import Any
 
 from platewise.tools.catalog.barcodes import barcode_or_none
-from platewise.tools.catalog.formats.rows import KJ_PER_KCAL, clean, product_name
+from platewise.tools.catalog.formats.rows import KJ_PER_KCAL, MAX_STATEMENT_CHARACTERS, clean, product_name
 from platewise.tools.catalog.records import Kind, Portion, Record
 from platewise.tools.nutrients import Nutrients
 
@@ -29,7 +28,6 @@ NUTRIENT_IDS = {code: pair[0] for pairs in _SOURCES.values() for pair in pairs f
 NOT_A_FOOD = "it is a laboratory sample or an experiment, not a food"
 _UNIT_CODES = {"onz": "oz", "oza": "fl oz", "grm": "g", "mlt": "ml"}
 _SERVING = re.compile(r"\d[\d./ ]* ?[a-z][a-z. ]{0,24}(?=$|[(|,])")
-MAX_STATEMENT_CHARACTERS = 10_000
 
 
 def nutrients_from(amounts: Mapping[int, float]) -> dict[str, float]:
@@ -106,4 +104,7 @@ def _rounded(amounts: Mapping[str, Any]) -> Nutrients:
 
 
 def _iso(date: str | None) -> str | None:
-    return f"{datetime.strptime(date, '%m/%d/%Y'):%F}" if date and "/" in date else date or None
+    """USDA writes 2019-04-01 and 4/1/2019, and a spreadsheet shortens that to 4/1/19."""
+    if match := re.fullmatch(r"(\d\d?)/(\d\d?)/(?:20)?(\d\d)", date or ""):
+        return f"20{match[3]}-{match[1]:0>2}-{match[2]:0>2}"
+    return date or None

@@ -36,6 +36,8 @@ class Download:
         batches = list(
             self._batches("food", "fdc_id", "data_type", "description", "food_category_id", "publication_date")
         )
+        if not sum(map(len, batches)):
+            raise PlatewiseError("Its food.csv lists no foods.")
         self._foods = pa.Table.from_batches(batches).filter(pc.field("fdc_id").is_valid()).sort_by("fdc_id")
         self._ids = self._foods["fdc_id"].to_numpy()
         self._amounts = np.full((len(self._ids), len(_IDS)), np.nan, np.float32)

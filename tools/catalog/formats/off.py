@@ -11,9 +11,9 @@ import ijson
 from pydantic_core import from_json
 
 from platewise.tools.catalog.barcodes import barcode_or_none
-from platewise.tools.catalog.formats.fdc import MAX_STATEMENT_CHARACTERS
 from platewise.tools.catalog.formats.rows import (
     KJ_PER_KCAL,
+    MAX_STATEMENT_CHARACTERS,
     SALT_PER_SODIUM,
     File,
     Rows,
@@ -23,8 +23,9 @@ from platewise.tools.catalog.formats.rows import (
     opened,
     product_name,
 )
+from platewise.tools.catalog.formats.sizes import read_size
 from platewise.tools.catalog.records import Portion, Record
-from platewise.tools.catalog.tags import Tags
+from platewise.tools.catalog.tags import Tags, read_statement
 from platewise.tools.nutrients import Nutrients
 
 MAX_LINE_BYTES = 1 << 24
@@ -53,7 +54,6 @@ _ALLERGENS = {
     "sesame-seeds": ("sesame",),
     "sulphur-dioxide-and-sulphites": ("sulphite",),
 }
-_MEASURE = re.compile(r"(\d+(?:[.,]\d+)?) ?(g|ml|cl|l)\b", re.IGNORECASE)
 _ENGLISH_SPEAKING = re.compile(r"(?:en:)?(?:united.states|united.kingdom|australia|new.zealand|ireland|us|uk|gb)", re.I)
 
 
@@ -87,14 +87,15 @@ def _records(products: Iterable[Any], unit: str) -> Rows:
 
 
 def _record(product: Mapping[str, Any]) -> Record | Skipped | Withdrawn:
+    product = product.get("product") or product  # as their API wraps it
     language = product.get("lang") or product.get("lc")
     name = product.get("product_name_en") or product.get("product_name") or product.get(f"product_name_{language}")
     if not (code := clean(product.get("code"))):
         return Skipped("it has no barcode", clean(name) or "a product without a name")
-    serving = _measure(product.get("serving_size"))
+    serving = read_size(clean(product.get("serving_size")))
     amounts, per = _amounts(product, serving[0] if serving else None)
-    pack = _measure(product.get("quantity"))
-    is_liquid = per == "100ml" or (serving or pack or (0, "g"))[1] == "ml"
+    pack = read_size(clean(product.get("quantity")))
+    is_liquid = per == "100ml" or {size.unit for size in (serving, pack) if size} == {"ml"}
     english = product.get("ingredients_text_en")
     statement = english or product.get("ingredients_text") or product.get(f"ingredients_text_{language}")
     countries = _list(product.get("countries_tags") or product.get("countries"))
@@ -109,7 +110,9 @@ def _record(product: Mapping[str, Any]) -> Record | Skipped | Withdrawn:
         nutrients=_nutrients(amounts),
         kind="branded",
         category=clean(categories[-1][3:].replace("-", " ").capitalize()) if categories else None,
-        portions=(Portion(text="1 serving", amount=serving[0]),) if serving else (),
+        portions=(Portion(text="1 serving", amount=serving.amount),)
+        if serving and is_liquid == (serving.unit == "ml")
+        else (),
         barcode=barcode_or_none(code),
         ingredients=clean(statement, MAX_STATEMENT_CHARACTERS).replace("_", "") or None,
         in_english=bool(english)
@@ -149,14 +152,7 @@ def _standard(given: Iterable[tuple[str, Any, str | None]], size: float) -> Iter
 
 def _nutrients(amounts: Mapping[str, float]) -> Nutrients:
     found = ((key, [amounts[n] * factor for n, factor in sources if n in amounts]) for key, sources in _SOURCES.items())
-    return Nutrients(**{key: round(values[0], 3) for key, values in found if values})
-
-
-def _measure(text: object) -> tuple[float, str] | None:
-    if not (match := _MEASURE.search(clean(text))):
-        return None
-    amount = float(match[1].replace(",", ".")) * {"cl": 10, "l": 1000}.get(match[2].lower(), 1)
-    return (amount, "g" if match[2].lower() == "g" else "ml") if 0 < amount < 5000 else None
+    return Nutrients(**{key: round(next(filter(None, values), 0), 3) for key, values in found if values})
 
 
 def _list(value: Any) -> list[str]:
@@ -164,4 +160,6 @@ def _list(value: Any) -> list[str]:
 
 
 def _allergens(value: Any) -> set[str]:
-    return {tag for name in _list(value) for tag in _ALLERGENS.get(name.lower().removeprefix("en:"), ())}
+    """Besides their own fourteen, contributors type names in any language."""
+    names = (name.lower().rpartition(":")[2] for name in _list(value))
+    return {tag for name in names for tag in _ALLERGENS.get(name) or read_statement(name).contains}

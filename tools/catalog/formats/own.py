@@ -3,189 +3,189 @@
 import csv
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from platewise.tools.catalog.barcodes import barcode_or_none
-from platewise.tools.catalog.formats.fdc import MAX_STATEMENT_CHARACTERS
-from platewise.tools.catalog.formats.rows import KJ_PER_KCAL, SALT_PER_SODIUM, File, Rows, Skipped, clean, opened
+from platewise.tools.catalog.formats.headings import NUTRIENTS, UNITS, Column, read_headings
+from platewise.tools.catalog.formats.rows import (
+    MAX_STATEMENT_CHARACTERS,
+    SALT_PER_SODIUM,
+    File,
+    Note,
+    Rows,
+    Skipped,
+    clean,
+    opened,
+)
+from platewise.tools.catalog.formats.sizes import Size, read_size
+from platewise.tools.catalog.plausibility import fault
 from platewise.tools.catalog.records import Portion, Record, fingerprint
+from platewise.tools.catalog.tags import Tags, read_statement
 from platewise.tools.catalog.words import fold, key
 from platewise.tools.errors import PlatewiseError
-from platewise.tools.nutrients import MEASURES, Nutrients
+from platewise.tools.nutrients import Nutrients
 from platewise.tools.text import read_text
 
 Per = Literal["100g", "100ml", "serving"]
 _HEADER_WITHIN = 50  # rows
-_COLUMNS = {
-    **{key(word): measure.key for measure in MEASURES.values() for word in measure.words},
-    **dict.fromkeys(("saturated", "saturated fatty acid"), "saturated_fat_g"),
-    **dict.fromkeys(("", "cal", "kilocalory"), "energy_kcal"),  # a heading that is only "kcal" or "kJ"
-    **dict.fromkeys(("name", "food", "food name", "product", "product name", "item", "description", "dish"), "name"),
-    **dict.fromkeys(("serving", "serving size", "serving weight", "portion", "portion size", "weight"), "serving"),
-    **dict.fromkeys(("amount", "quantity", "size"), "serving"),
-    **dict.fromkeys(("barcode", "upc", "ean", "gtin"), "barcode"),
-    **dict.fromkeys(("basis", "per"), "per"),
-    **dict.fromkeys(("unit", "serving unit"), "unit"),
-    **{"salt": "salt", "brand": "brand", "category": "category", "ingredient": "ingredients"},
-}
-_NUTRIENTS = {*Nutrients.model_fields, "salt"}
-_UNITS = {
-    "g": 1,
-    "gram": 1,
-    "mg": 1e-3,
-    "mcg": 1e-6,
-    "kg": 1000,
-    "oz": 28.3495,
-    "ml": 1,
-    "kcal": 1,
-    "kj": 1 / KJ_PER_KCAL,
-}
-_PER = re.compile(r"(?:\bper )?\b100 ?(g|ml)\b|(?:per|(?<=\w)) (serving|portion)$")
-_NUMBER = r"[-+]?(?:\d{1,3}(?:[ ']\d{3})+|\d[\d.,]*|(?=[.,]\d))(?:[.,]\d+)?(?:e[-+]?\d+)?"
+_NUMBER = r"[-+]?(?:\d{1,3}(?: \d{3})+|\d[\d.,]*|(?=[.,]\d))(?:[.,]\d+)?(?:e[-+]?\d+)?"
 _UNKNOWN = ("", "-", "\N{EN DASH}", "\N{EM DASH}", "?", "n/a", "na", "#n/a", "nan", "null", "none", "unknown")
 
 
-class _Column(NamedTuple):
-    at: int
-    unit: str | None
-    per: str | None
-
-
-def read_table(file: File, per: Per | None) -> Rows:
-    with opened(file) as stream:
-        text = read_text(stream)
-    delimiter, columns, rows = _table(text)
-    numeric = [name for name in columns if name in _NUTRIENTS or name == "serving"]
-    decimal = _decimal_mark({f"line {line}, {n}": row[n] for line, row in rows.items() for n in numeric}, delimiter)
-    per_headings = {column.per for column in columns.values()} - {None}
-    if len(per_headings) > 1:
-        raise PlatewiseError("Some columns are per 100 and some per serving. Keep one kind.")
-    basis = next(iter(per_headings), per)
-    if not basis and "serving" in columns and "per" not in columns:
-        raise PlatewiseError(
-            "It has a serving column, so its values could be per serving or per 100 g. "
-            "Say which with --per serving or --per 100g, or in a column named per."
-        )
-    for line, row in rows.items():
-        try:
-            yield _record(row, columns, decimal, basis or "100g")
-        except _Unusable as error:
-            yield Skipped(error.args[0], f"line {line}: {clean(error.args[1], 60)}")
+class _Table(NamedTuple):
+    delimiter: str
+    title: str  # the rows above the header
+    unread: list[str]  # headings
+    columns: dict[str, Column]
+    rows: dict[int, dict[str, str]]  # by line
 
 
 class _Unusable(Exception):
     """The reason, and the cell."""
 
 
-def _table(text: str) -> tuple[str, dict[str, _Column], dict[int, dict[str, str]]]:
-    """The separator is the one that gives a header. Rows are by line number."""
+def read_table(file: File, per: Per | None) -> Rows:
+    with opened(file) as stream:
+        table = _table(read_text(stream))
+    decimal = _decimal_mark(table)
+    basis = _basis(table, per)
+    if not basis and "per" not in table.columns:
+        yield Note(
+            "The values were taken to be per 100 g. If they aren't, add a column named per, and import it again."
+        )
+    if table.unread:
+        yield Note(f"These columns were not read: {clean(', '.join(table.unread))}.")
+    seen = set()
+    for line, row in table.rows.items():
+        try:
+            record = _record(row, table.columns, decimal, basis)
+            if problem := fault(record) or (record.id in seen and "an earlier line has the same name and brand"):
+                raise _Unusable(problem, record.name)
+        except _Unusable as error:
+            yield Skipped(error.args[0], f"line {line}: {clean(error.args[1], 60)}")
+            continue
+        seen.add(record.id)
+        if row.get("barcode", "").lower() not in _UNKNOWN and not record.barcode:
+            yield Note("A barcode that is wrong, or that a spreadsheet has rounded, was left off its food.")
+        yield record
+
+
+def _table(text: str) -> _Table:
+    """The separator is the one that gives a header."""
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+        title: list[str] = []
         for _, header in zip(range(_HEADER_WITHIN), reader, strict=False):
-            if {"name", "energy_kcal"} <= (columns := _columns(header)).keys():
-                rows = {}
-                for cells in reader:
-                    if any(map(str.strip, cells[len(header) :])):
-                        raise PlatewiseError(
-                            f"Line {reader.line_num} has more cells than the header. Put quotes around a cell "
-                            "that holds the separator."
-                        )
-                    if any(map(str.strip, cells)) and cells != header:
-                        padded = cells + [""] * len(header)
-                        rows[reader.line_num] = {name: padded[column.at].strip() for name, column in columns.items()}
-                return delimiter, columns, rows
+            if not {"name", "energy_kcal"} <= (columns := read_headings(header)).keys():
+                title += header
+                continue
+            rows = {}
+            for cells in reader:
+                row = {name: "".join(cells[one.at : one.at + 1]).strip() for name, one in columns.items()}
+                if any(map(str.strip, cells[len(header) :])):
+                    raise PlatewiseError(
+                        f"Line {reader.line_num} has more cells than the header. Put quotes around a cell that "
+                        "holds the separator."
+                    )
+                if re.search(rf"{re.escape(delimiter)} ?\d.*\n", row["name"] + "\n" * ("\n" in row["name"])):
+                    raise PlatewiseError(f"A quote mark opens before line {reader.line_num} and isn't closed.")
+                if any(map(str.strip, cells)) and cells != header:
+                    rows[reader.line_num] = row
+            read = {one.at for one in columns.values()}
+            unread = [heading.strip() for at, heading in enumerate(header) if heading.strip() and at not in read]
+            return _Table(delimiter, " ".join(title), unread, columns, rows)
     raise PlatewiseError(
         "It isn't a USDA or Open Food Facts file, or a CSV table with a header. "
         "A table of your own foods needs a name column and a calories column."
     )
 
 
-def _columns(header: Sequence[str]) -> dict[str, _Column]:
-    columns: dict[str, _Column] = {}
-    for at, heading in enumerate(header):
-        text = key(re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", heading))
-        basis = _PER.search(text)
-        said = [word for word in _PER.sub("", text).split() if word not in ("total", "dietary", "in", "of", "which")]
-        unit = next((word for word in said if word in _UNITS), None)
-        name = _COLUMNS.get(rest := " ".join(word for word in said if word not in _UNITS))
-        if not rest and unit not in ("kcal", "kj"):
-            name = "serving" if unit else None
-        if name:
-            column = _Column(at, unit, basis and (f"100{basis[1]}" if basis[1] else "serving"))
-            if name not in columns or _preference(column, rest) > _preference(columns[name], header[columns[name].at]):
-                columns[name] = column
-    return columns
+def _basis(table: _Table, per: Per | None) -> Size | str | None:
+    """What the values are for, where a row doesn't say."""
+    headed = {column.per for column in table.columns.values()} - {None}
+    if len(headed) > 1:
+        raise PlatewiseError("Its columns are for different amounts, such as per 100 g and per serving. Keep one kind.")
+    titled = re.search(r"\bper (serving|portion|100 ?(?:g|ml))", table.title.lower())
+    said = per or (titled and titled[1])
+    basis = next(iter(headed), None) or (said and (read_size(said) or "serving"))
+    if not basis and "serving" in table.columns and "per" not in table.columns:
+        raise PlatewiseError(
+            "It has a serving column, so its values could be per serving or per 100 g. "
+            "Say which with --per serving or --per 100g, or in a column named per."
+        )
+    return basis or None
 
 
-def _preference(column: _Column, heading: str) -> tuple[bool, ...]:
-    """Between two columns for the same thing."""
-    return column.per not in (None, "serving"), column.unit != "kj", column.unit is not None, "name" in heading.lower()
-
-
-def _decimal_mark(cells: Mapping[str, str], delimiter: str) -> str:
-    numbers = {place: match[0] for place, cell in cells.items() if (match := re.search(r"[\d.,]*\d", cell))}
+def _decimal_mark(table: _Table) -> str:
+    numeric = [name for name in table.columns if name in NUTRIENTS or name == "serving"]
+    cells = ((line, name, re.search(r"[\d.,]*\d", row[name])) for line, row in table.rows.items() for name in numeric)
+    numbers = [(line, name, match[0]) for line, name, match in cells if match and not match[0].isdigit()]
     for mark in ".,":
-        if any(re.search(rf"[{mark}](?!\d{{3}}$)\d+$|^0?[{mark}]\d+$", number) for number in numbers.values()):
+        # No food has a thousand grams of a nutrient, so 1.125 of those is a decimal.
+        if any(
+            re.search(rf"[{mark}](?!\d{{3}}$)\d+$|^0?[{mark}]\d+$", number) or (name.endswith("_g") and mark in number)
+            for _, name, number in numbers
+        ):
             return mark
-    for place, number in numbers.items():
-        if delimiter != "," and not number.isdigit():
-            raise PlatewiseError(f"The {number} in {place} could be a decimal or thousands. Drop the thousands mark.")
+    if numbers and table.delimiter != ",":
+        line, _, number = numbers[0]
+        raise PlatewiseError(f"The {number} in line {line} could be a decimal or thousands. Write it another way.")
     return "."
 
 
-def _amount(cell: str, decimal: str) -> tuple[float, str | None] | None:
-    """A number and its unit, if it has one."""
-    if (text := " ".join(fold(cell).split())) in _UNKNOWN:
+def _plain(text: str, decimal: str) -> str:
+    """With a decimal point, and no thousands marks."""
+    return re.sub(rf"(?<=\d)[ {'.' if decimal == ',' else ','}](?=\d{{3}}(?!\d))", "", text).replace(decimal, ".")
+
+
+def _amount(cell: str, decimal: str, column: Column, ours: str) -> float | None:
+    """In our unit."""
+    text = re.sub(r"^.* ?kj ?/ ?(?=.*cal)", "", " ".join(fold(cell[:100]).split()))
+    if text in _UNKNOWN:
         return None
     if text in ("tr", "trace"):
-        return 0, None
-    match = re.fullmatch(rf"[<~]? ?({_NUMBER}) ?({'|'.join(_UNITS)})?s?", text)
-    number = re.sub(rf"[ {'.' if decimal == ',' else ','}](?=\d{{3}}(?!\d))", "", match[1]) if match else ""
+        return 0
+    match = re.fullmatch(rf"[<~]? ?({_NUMBER}) ?({'|'.join(UNITS)})?s?", text)
     try:
-        return float(number.replace(",", ".")), match[2] if match else None
+        number = float(_plain(match[1], decimal).replace(",", ".") if match else "")
     except ValueError:
         raise _Unusable("a value isn't a number", cell) from None
+    unit = (match and match[2]) or column.unit
+    if ours == "kcal" and not unit:
+        raise PlatewiseError("Its energy column doesn't say kcal or kJ. Add the unit to the heading.")
+    return number * UNITS.get(unit or ours, 1) / UNITS[ours]
 
 
-def _weight(text: str, decimal: str, unit: str | None) -> tuple[float, str] | None:
-    """From "30", "30 g" or "1 bar (45 g)"."""
-    if found := re.search(rf"{_NUMBER} ?(?:g|grams?|kg|oz|ml)\b|^{_NUMBER}$", fold(text)):
-        amount, written = _amount(found[0], decimal) or (0, None)
-        if amount > 0 and (name := written or unit or "g") in _UNITS:
-            return amount * _UNITS[name], "ml" if name == "ml" else "g"
-    return None
-
-
-def _record(row: Mapping[str, str], columns: Mapping[str, _Column], decimal: str, basis: str) -> Record:
+def _record(row: Mapping[str, str], columns: Mapping[str, Column], decimal: str, basis: Size | str | None) -> Record:
     name, brand = clean(row["name"]), clean(row.get("brand"))
-    unit = key(row.get("unit", "")) or (columns["serving"].unit if "serving" in columns else None)
-    serving = _weight(row.get("serving", ""), decimal, unit)
-    per = row.get("per") or basis
-    size = _weight(per, decimal, None) or (serving if re.search("serving|portion", per.lower()) else None)
-    if not size:
-        raise _Unusable("the weight that its values are for isn't given", name)
+    unit = row.get("unit") or (columns["serving"].unit if "serving" in columns else None)
+    serving = read_size(f"{_plain(row.get('serving', ''), decimal)} {unit or ''}")
+    if per := row.get("per"):
+        basis = read_size(_plain(per, decimal)) or (re.search("serving|portion", per.lower()) and "serving") or ""
+    size = Size(100, "g") if basis is None else serving if basis == "serving" else basis
+    if not isinstance(size, Size):
+        raise _Unusable("the weight that its values are for isn't given, with its unit", name)
     values = {}
-    for nutrient in _NUTRIENTS & columns.keys():
-        if found := _amount(row[nutrient], decimal):
-            ours = "g" if nutrient == "salt" else nutrient.rpartition("_")[2]
-            values[nutrient] = found[0] * _UNITS[found[1] or columns[nutrient].unit or ours] / _UNITS[ours]
+    for nutrient in NUTRIENTS & columns.keys():
+        ours = "g" if nutrient == "salt" else nutrient.rpartition("_")[2]
+        if (amount := _amount(row[nutrient], decimal, columns[nutrient], ours)) is not None:
+            values[nutrient] = amount * 100 / size.amount
     if (salt_g := values.pop("salt", None)) is not None:
         values.setdefault("sodium_mg", salt_g * 1000 / SALT_PER_SODIUM)
-    code = row.get("barcode", "").lstrip("'").removesuffix(".0")
-    if code and not barcode_or_none(code):
-        raise _Unusable("its barcode is wrong, or a spreadsheet has rounded it", code)
     measure = re.match(r"\d[\d./ ]* [^\W\d]+(?= ?[(,])", row.get("serving", ""))
-    serving = serving or (size if size[0] != 100 else None)
+    serving = serving or (size if size.amount not in (1, 100) else None)
+    contains, may_contain = (read_statement(row.get(column, "")).contains for column in ("contains", "may_contain"))
     return Record(
-        id=f"own:{fingerprint(key(f'{name} {brand}'))}",
+        id=f"own:{fingerprint(key(f'{name} {brand}') or name)}",
         name=name,
         brand=brand or None,
-        basis="100ml" if size[1] == "ml" else "100g",
-        nutrients=Nutrients(**{nutrient: round(value * 100 / size[0], 6) for nutrient, value in values.items()}),
+        basis="100ml" if size.unit == "ml" else "100g",
+        nutrients=Nutrients(**{nutrient: round(value, 6) for nutrient, value in values.items()}),
         kind="own",
         category=clean(row.get("category")) or None,
-        portions=(Portion(text=measure[0] if measure else "1 serving", amount=serving[0]),) if serving else (),
-        barcode=barcode_or_none(code),
+        portions=(Portion(text=measure[0] if measure else "1 serving", amount=serving.amount),) if serving else (),
+        barcode=barcode_or_none(row.get("barcode", "").lstrip("'").removesuffix(".0")),
         ingredients=clean(row.get("ingredients"), MAX_STATEMENT_CHARACTERS) or None,
+        declared=Tags.of(contains, may_contain) if contains or may_contain else None,
     )

@@ -17,6 +17,7 @@ File = Path | zipfile.Path
 KJ_PER_KCAL = 4.184
 SALT_PER_SODIUM = 2.5
 MAX_NAME_CHARACTERS = 300
+MAX_STATEMENT_CHARACTERS = 10_000
 
 
 class Skipped(NamedTuple):
@@ -30,7 +31,14 @@ class Withdrawn(NamedTuple):
     record: Record
 
 
-Rows = Iterator[Record | Skipped | Withdrawn]
+class Note(NamedTuple):
+    """Something assumed or passed over, which the user should hear of."""
+
+    text: str
+
+
+Row = Record | Skipped | Withdrawn | Note
+Rows = Iterator[Row]
 
 
 class _Metered(RawIOBase):

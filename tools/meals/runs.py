@@ -1,0 +1,71 @@
+"""Splits a run of words that names several foods: "eggs toast coffee"."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from platewise.tools.catalog.lexicon import NAMED
+from platewise.tools.catalog.named import named
+from platewise.tools.catalog.terms import terms
+from platewise.tools.meals.categories import FLESH, HANDHELD, SIDES
+from platewise.tools.meals.matching import Matcher
+from platewise.tools.meals.mentions import Link, Mention
+
+_LONGEST_NAME = 5  # words
+
+
+def split_run(mention: Mention, matcher: Matcher) -> Iterator[Mention]:
+    said = matcher.vocabulary.content(mention.words)
+    is_one = "or" in mention.words or (mention.amount.is_measured and "of" in mention.words)
+    is_one |= mention.link is Link.WITHOUT or len(matcher.vocabulary.nouns(" ".join(said))) < 2
+    pieces = None if is_one or named(" ".join(said)) else _pieces(said, matcher)
+    if not pieces or len(pieces) == 1 or _is_one_food([" ".join(piece) for piece in pieces], matcher):
+        yield mention
+        return
+    yield replace(mention, words=["_".join(pieces[0]) + "_"], stated=None)
+    for piece in pieces[1:]:
+        stated = mention.stated if piece is pieces[-1] else None
+        yield Mention(Link.NEXT, words=["_".join(piece) + "_"], typed=piece, is_food=True, stated=stated)
+
+
+def _is_one_food(pieces: Sequence[str], matcher: Matcher) -> bool:
+    """It is if a record is well named by all of it, or if the first only flavors the last, as in "mango muffin"."""
+    phrase = " ".join(pieces)
+    best, nouns = matcher.rank(phrase)[0], matcher.vocabulary.nouns(phrase)
+    is_dish = nouns[-1] in matcher.lexicon.dishes - {"toast", "butter", "milk", "rice"} and nouns[-1] in best.covered
+    are_plain = all(named(piece) and " " in piece for piece in pieces)
+    if best.covered.issuperset(nouns) and not are_plain:
+        record = matcher.catalog.generics.record(best.row)
+        is_main = bool(set(matcher.lexicon.mains[best.row]) & {matcher.lexicon.terms[noun] for noun in nouns})
+        if (
+            (is_main or is_dish)
+            and not record.name.startswith("Baby")
+            and (is_dish or len(pieces) == 2 or best.named > 0.9)
+        ):
+            return True
+    if len(pieces) > 2:
+        return False
+    first, second = (matcher.find(piece).category for piece in pieces)
+    is_apart = (
+        HANDHELD.search(first) or re.search("cereal|coffee", first, re.I) or (SIDES.search(second) and " " in pieces[1])
+    )
+    return is_dish and not is_apart and not (nouns[-1] == "salad" and FLESH.search(first))
+
+
+def _pieces(said: Sequence[str], matcher: Matcher) -> list[list[str]] | None:
+    """The fewest runs of words that each name a food."""
+    best: list[list[list[str]] | None] = [[], *[None] * len(said)]
+    for end in range(1, len(said) + 1):
+        for start in range(max(0, end - _LONGEST_NAME), end):
+            before, now, run = best[start], best[end], list(said[start:end])
+            if before is not None and (now is None or len(before) + 1 < len(now)) and _is_name(" ".join(run), matcher):
+                best[end] = [*before, run]
+    return best[-1]
+
+
+def _is_name(phrase: str, matcher: Matcher) -> bool:
+    said, nouns, lexicon = terms(phrase), matcher.vocabulary.nouns(phrase), matcher.lexicon
+    if not nouns:
+        return False
+    is_described = len(nouns) == 1 and nouns[0] in lexicon.names and (lexicon.places(said) & NAMED).all(0).any()
+    return bool(named(phrase) or " ".join(said) in lexicon.names or is_described)
