@@ -21,6 +21,8 @@ def read_mentions(text: str, matcher: Matcher) -> list[Mention]:
         if one.stated is not None and not one.is_food:
             if food and food.stated is None and not one.amount.is_given and one.joint in (".", ";", ":", "-", "="):
                 food.stated, one.stated = one.stated, None
+            elif food and food.stated is None and food.is_open and one.link is Link.NEXT:
+                food.stated, one.stated = one.stated, None
             one.is_food = one.stated is not None
         if not one.is_food:
             if following and _leads(one, following[0], food):
@@ -28,6 +30,8 @@ def read_mentions(text: str, matcher: Matcher) -> list[Mention]:
                 continue
             if one.amount.is_given and food and _restate(food.amount, one):
                 food.typed += one.typed
+                if food.stated is not None and not one.amount.unit and "had" in one.words:
+                    food.amount.hints.append("each")  # "a bar is 200 kcal, had 2"
             elif one.amount.is_given and one.amount.count is not None and (one.amount.is_measured or not food):
                 one.is_food = True  # so that it is listed as unmatched
             elif one.amount.size and food and len(one.typed) <= 2:
@@ -50,7 +54,7 @@ def _shift(mentions: Sequence[Mention]) -> None:
             if mentions[start].is_open:
                 if end - start > 1:
                     for one, following in zip(mentions[start:end], mentions[start + 1 : end + 1], strict=True):
-                        one.amount = following.amount
+                        one.amount, one.typed = following.amount, one.words
                     last.amount = Amount()
                 break
 

@@ -1,5 +1,6 @@
 """Which mentions make one food: "mac and cheese" is one, "eggs and toast" two, and "toast w butter" one on another."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -12,6 +13,7 @@ from platewise.tools.meals.matching import Food, Matcher
 from platewise.tools.meals.mentions import Link, Mention
 
 _BREADS = {"bread", "bun", "roll", "toast", "biscuit", "croissant", "muffin", "bagel", "tortilla", "wheat", "rye"}
+_HOLDS = re.compile(r"\b(?:with|and|on|in|added|pack|containing|\w+ed)\b")
 _INSIDE = (Link.WITH, Link.MADE_OF)
 _JOINTS = {Link.AND: "and", Link.WITH: "with", Link.MADE_OF: "with", Link.WITHOUT: "without"}
 _LONGEST_SPAN = 7  # mentions
@@ -56,7 +58,8 @@ class Grouper:
         parts = []
         for at, mention in enumerate(span):
             said = self._vocabulary.content(mention.words)
-            parts += [_JOINTS.get(mention.link, "") if at and said else "", *said[:_LONGEST_RUN]]
+            is_joined = at and said and (mention.is_food or mention.link is not Link.AND)
+            parts += [_JOINTS.get(mention.link, "") if is_joined else "", *said[:_LONGEST_RUN]]
         return " ".join(filter(None, parts))
 
     def _nouns(self, mention: Mention) -> list[str]:
@@ -119,18 +122,27 @@ class Grouper:
     def _is_still(self, span: Sequence[Mention], match: Match) -> bool:
         """Whether the record for the whole is still the food that the first mention names."""
         first, nouns = span[0], self._nouns(span[0])
-        alone, category = (
-            self._matcher.find(self._phrase([first])),
-            self._matcher.catalog.generics.record(match.row).category,
-        )
+        alone, record = self._matcher.find(self._phrase([first])), self._matcher.catalog.generics.record(match.row)
+        category = record.category
         if alone.row is None or not set(nouns) & self._matcher.rank(alone.name)[0].covered <= match.covered:
             return False
         if HOT_DRINKS.search(alone.category) and nouns[-1] in ("coffee", "tea") and {"milk", "cream"} & match.covered:
             return False  # a splash, not a latte
-        if any(one.link is Link.WITHOUT for one in span) and match.named < 0.6:
-            return False  # a salad without dressing is no "Cobb salad, no dressing"
+        left_out = [self._phrase([one]) for one in span if one.link is Link.WITHOUT and one.is_food]
+        if alone.usual and not all(self._matcher.holds(alone, name) for name in left_out):
+            return False  # the plain food lacks it already
+        head, is_mixed = record.name.partition(",")[0], MIXED.search(category or "")
+        if not is_mixed and alone.record and span[1].link is not Link.MADE_OF:
+            if not {*self._vocabulary.nouns(head)} <= {
+                *match.covered,
+                *terms(alone.record.name),
+                *terms(category or ""),
+            }:
+                return False  # a salad without dressing is no "Cobb salad, no dressing"
+            if span[1].link is Link.WITH and span[1].is_food and not _HOLDS.search(record.name):
+                return False  # crackers with cheese aren't "Crackers, cheese"
         is_main = self._lexicon.terms[nouns[-1]] in self._lexicon.mains[match.row]
-        is_filled = span[1].link is Link.MADE_OF or (first.amount.is_measured and MIXED.search(category or ""))
+        is_filled = span[1].link is Link.MADE_OF or (first.amount.is_measured and is_mixed)
         return bool(is_main or category == alone.category or is_filled)
 
     def _is_one_dish(

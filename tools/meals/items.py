@@ -40,15 +40,17 @@ def per_100g(record: Record) -> Nutrients:
     return record.nutrients.times(1 / grams_per_unit(record))
 
 
-def item_for(food: Food, record: Record, matcher: Matcher) -> MealItem:
+def item_for(food: Food, record: Record, matcher: Matcher, *assumed: str) -> MealItem:
     amount, said = food.mention.amount, words(food.name)
     host = food.goes_with
+    if amount.is_bare and food.name.endswith("eggs"):
+        return item_for(replace(food, mention=replace(food.mention, amount=Amount(2))), record, matcher, "2 assumed")
     grams, note = (
         _beside(food, record, host, host.record)
         if host and host.record and amount.is_bare
         else weigh(record, amount, said, food.usual)
     )
-    notes = [note] if note else []
+    notes = [*assumed, *([note] if note else [])]
     if amount.is_measured and not STATES.intersection(said) and WEIGHED_RAW_OR_COOKED.search(record.category or ""):
         if _UNCOOKED.search(record.name):
             notes.append("taken as uncooked")
@@ -82,6 +84,7 @@ def as_ingredient(food: Food, matcher: Matcher) -> Food:
 def stated_item(name: str, stated: Stated, amount: Amount, item: MealItem | None) -> MealItem:
     """What the user says stands. A record, if there is one, gives only the weight."""
     count, unit, notes = 1 if amount.count is None else amount.count, amount.unit, []
+    stated = stated._replace(is_each=stated.is_each or "each" in amount.hints)
     energy, is_exact = stated.values.get("energy_kcal", 0), bool(unit and (unit.kind == "weight" or unit.name == "ml"))
     if item and not (energy or stated.per):  # a claim, as in "protein bar, 20 g protein"
         values = item.nutrients.model_copy(

@@ -84,7 +84,9 @@ class Matcher:
             return None
         if _MEATLESS.intersection(terms(phrase)) and not named(phrase):
             tags = ((one, self.catalog.generics.record(one.row).tags) for one in self.rank(phrase))
-            return next((one for one, held in tags if held and "meat" not in held.contains), None)
+            return next(
+                (one for one, held in tags if _MEATLESS & one.covered or (held and "meat" not in held.contains)), None
+            )
         if mention.amount.unit and mention.amount.unit.name == "can":
             canned = self.rank(f"canned {phrase}")[0]
             if named(f"canned {phrase}") or canned.covered >= {*best.covered, "canned"}:
@@ -116,6 +118,8 @@ class Matcher:
                 match.named > 0.75
                 or terms(phrase)[0] in terms(self.catalog.generics.record(match.row).name.partition(",")[0])[:1]
             )
+        if is_distinct and match.covered.issuperset(terms(phrase)):
+            return True
         is_loose = bool(unknown) or len(match.covered) == 1
         return match.named > 0.75 or match.likeness >= (
             0.62 if is_loose and match.named <= 0.6 else 0.45 if is_loose else 0.3

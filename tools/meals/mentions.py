@@ -39,6 +39,7 @@ _LINKS = {
 }
 _BESIDE = {"along", "paired", "served", "complemented", "accompanied", "followed", "down", "together", "finished", "it"}
 _MAKING = {"made", "prepared", "crafted", "filled", "stuffed", "packed", "loaded", "flavored", "infused", "enriched"}
+_HOLDING = {("covered", "in"), ("covered", "with"), ("coated", "in"), ("coated", "with"), ("such", "as")}
 _HINTS = re.compile(r"each|individual|heaped|heaping|footlong|\d.*inch")
 
 
@@ -60,7 +61,7 @@ class Amount:
 
     @property
     def is_bare(self) -> bool:
-        return not (self.is_given or self.has_article or self.size)
+        return not (self.is_given or self.has_article) and self.size in (None, "regular")
 
 
 @dataclass
@@ -107,7 +108,7 @@ def _link(word: str, before: str, after: Token, now: Mention) -> Link | None:
         return Link.APART
     if word in ("with", "by") and before in _BESIDE:
         return Link.APART
-    if word in ("with", "from", "of", "using") and before in _MAKING:
+    if (word in ("with", "from", "of", "using") and before in _MAKING) or (before, word) in _HOLDING:
         return Link.MADE_OF
     return _LINKS.get(word)
 

@@ -23,7 +23,7 @@ _DIVIDED = r"(?:serves|feeds|(?:split|divided|cut|shared|portioned)(?: it)? (?:i
 _MADE_HELPINGS = re.compile(
     rf"\b(?:{_DIVIDED} {_ABOUT}({NUMBER})(?: {_HELPINGS})?"
     rf"|(?:makes|made|yields?|split) {_ABOUT}({NUMBER})(?: {_HELPINGS}| (?!grams|cups|ounces|pounds)[a-z]+s(?=[,.;] ?(?:i )?(?:ate|had) \d)|(?= *(?:$|[,;)]|\.(?!\d)|and\b|i\b))))"
-    rf"(?: of us)?|({NUMBER}) (?:servings|portions) total"
+    rf"(?: of us)?|({NUMBER}) (?:servings|portions)(?: total|(?=[,.;] ?(?:i )?(?:ate|had) \d))"
 )
 _ATE = r"(?:ate|had|eaten|eat|drank|took|finished|my (?:portion|share|serving|bowl) (?:was|is))"
 _EATEN = re.compile(
@@ -54,6 +54,8 @@ def read_share(text: str) -> tuple[str, Share, str]:
     """Splits normalized text into the recipe, the share of it that was eaten, and whatever was eaten besides."""
     if leading := re.match(r"(?:i )?(?:ate |had )?(0\.\d+) of(?: this)?: ?", text):
         return text[leading.end() :], Share(fraction=float(leading[1])), ""
+    if shared := re.fullmatch(r"(?:i |we )?(?:shared|split) ([^,.;]+) (?:with|w) (?:my|a|the) (?:\w+)\W*", text):
+        return shared[1], Share(fraction=0.5), ""
     helpings, eaten = _MADE_HELPINGS.search(text), [*_EATEN.finditer(text)][-1:]
     if not eaten or not text[: eaten[0].start()].strip():
         if helpings and (count := _helpings(helpings)):

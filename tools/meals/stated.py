@@ -11,7 +11,8 @@ from platewise.tools.nutrients import MEASURES
 _KEYS = {word: measure.key for measure in MEASURES.values() for word in measure.words if measure.unit != "kcal"}
 _NUTRIENT = "|".join(sorted(_KEYS, key=len, reverse=True))
 _ENERGY = rf"(?P<kcal>{NUMBER}) ?(?P<unit>k?cals?|calories?|kj|kilojoules?)\b"
-_ENERGY_FIRST = rf"\b(?:k?cals?|calories|energy) ?[:=] ?(?P<kcal2>{NUMBER})(?![\d.]*\s?(?:k?cal|kj))|\bcalories (?P<kcal3>{NUMBER})(?=[,\n]|$)"
+_ENERGY_FIRST = rf"\b(?:k?cals?|calories|energy) ?[:=] ?(?P<kcal2>{NUMBER})(?![\d.]*\s?(?:k?cal|kj))|\bcalories (?P<kcal3>{NUMBER})(?![\d.]*\s?(?:k?cal|kj))"
+_SHORT = {"p": "protein", "c": "carbs", "f": "fat"}
 _CLAIM = re.compile(r"(?:bar|shake|yogh?urt|drink|milk)s?[ ,(]+(?:with |w )?$")
 _NAME_FIRST = rf"\b(?P<name>{_NUTRIENT}) ?[:=]? ?(?P<amount>{NUMBER}) ?(?P<mass>m?g)\b"
 _NAME_LAST = (
@@ -23,7 +24,7 @@ _PER = (
     r"|\b(?:each|apiece|per [a-z]+)\b"
 )
 _PART = re.compile(f"(?:{_ENERGY})|{_ENERGY_FIRST}|(?:{_NAME_FIRST})|(?:{_NAME_LAST})|(?:{_PER})")
-_BETWEEN = re.compile(r"(?:[ ,/():\n]|\band\b|\bwith\b|\benergy\b|\bof which\b)*")
+_BETWEEN = re.compile(r"(?:[ ,/():\n]|\band\b|\bwith\b|\b(?:energy|total|dietary)\b|\bof which\b)*")
 _LEAD = re.compile(r"(?:(?:[ ,(@:]|\b(?:at|with|energy|label|pack|says|has|is|about|contains)\b){0,12})$")
 
 
@@ -36,6 +37,13 @@ class Stated(NamedTuple):
 
 def read_stated(text: str) -> tuple[str, list[Stated]]:
     """Normalized text, with a word "stated_N_" in place of each run of values."""
+    if re.search(r"\d ?k?cal|\bcalories\b", text):  # macros as gym logs have them: "30p 50c", "protein 20 carbs 30"
+        text = (
+            re.sub(r"(?<=\d)([pcf])\b", lambda match: f"g {_SHORT[match[1]]}", text)
+            if re.search(r"\dp\b", text)
+            else text
+        )
+        text = re.sub(rf"\b((?:protein|carbs|fat):? {NUMBER})(?= *$| *[,\n]| (?:protein|carbs|fat)\b)", r"\1 g", text)
     runs: list[list[re.Match[str]]] = []
     for match in _PART.finditer(text):
         if runs and _BETWEEN.fullmatch(text, runs[-1][-1].end(), match.start()):

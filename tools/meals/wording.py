@@ -41,6 +41,8 @@ _REWRITES = [
         r"(?<!fried )\b(fish|cod|haddock) (?:and|n|&) chips\b": r"fried \1 and chips",
         r"(^|, |\d |\b(?:and|with|w|a) )peppers\b|(?<=\d )pepper\b": r"\1bell peppers",
         r"\b(\d\d ?g) (protein shake)": r"\2, \1 protein",
+        r"(^|\b(?:breakfast|lunch|dinner|snack|supper) )at \d{1,2}\b(?! ?(?:g|ml|oz|k?cal))|\bday \d+\b": r"\1",
+        r"\bhalf a chicken\b(?= *$| *[,.+]| and| with)": "half a rotisserie chicken",
         r"\bw/o\b": " without ",
         r"\bw/": " with ",
         r"\b(tbsp|tsp|oz|lbs?|approx|dr|lg|med|pcs?|pkg|mr|mrs|jr)\.(?= *\w)": r"\1 ",
