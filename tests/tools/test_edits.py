@@ -56,3 +56,19 @@ def test_undo_restores_each_earlier_meal_exactly(edits):
         assert TOOLS["edit_meal"].run({"action": "undo"}, context) == meal
     with pytest.raises(PlatewiseError, match="no change to undo"):
         TOOLS["edit_meal"].run({"action": "undo"}, context)
+
+
+@pytest.mark.parametrize(
+    ("typed", "new", "same_as"),
+    [
+        ("3 slices pizza", "2", "2 slices pizza"),
+        ("300g rice", "half", "150g rice"),
+        ("100g white rice", "brown", "100g brown rice"),
+        ("200 g at 130 kcal per 100 g", "50g", "50 g at 130 kcal per 100 g"),
+        ("a coffee", "cookie", "cookie"),
+        ("cheeseburger", "no cheese", "cheeseburger no cheese"),
+    ],
+)
+def test_a_replacement_keeps_what_it_does_not_mention(typed, new, same_as):
+    edited = replace_item(estimate_meal(typed), 0, new)
+    assert edited.total.energy_kcal == pytest.approx(estimate_meal(same_as).total.energy_kcal)

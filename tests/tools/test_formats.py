@@ -98,6 +98,7 @@ def test_a_stray_quote_in_the_full_export_costs_no_rows(read):
         TABLE.replace(",", ";").replace(".", ",").encode("cp1252"),
         TABLE.replace(",", "\t").encode("utf-16"),
         TABLE.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
+        TABLE.replace("Calories,Protein (g),Salt (g)", "Energy,Protein,Salt\n,kcal,g,g"),
         "My foods,,,\n\n" + TABLE + ",,,\n",
         TABLE.replace("Name,Calories,Protein (g)", " FOOD , energy_kcal , Proteins per 100 g"),
         TABLE.replace("250.5", "250.5 kcal").replace("4.25", "4250 mg").replace(",,0", ",n/a,0"),

@@ -18,7 +18,8 @@ _IRREGULAR = {"leaves": "leaf", "loaves": "loaf", "halves": "half", "chilies": "
 
 def fold(text: str) -> str:
     """Lower case, without accents or apostrophes."""
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold().translate(_APOSTROPHES)))
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold().translate(_APOSTROPHES)))
+    return unicodedata.normalize("NFC", plain)
 
 
 def words(text: str) -> list[str]:

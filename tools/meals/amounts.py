@@ -19,9 +19,9 @@ def read_mentions(text: str, matcher: Matcher) -> list[Mention]:
     for at, one in enumerate(mentions):
         food, following = _last_food(placed, one), mentions[at + 1 : at + 9]
         if one.stated is not None and not one.is_food:
-            if food and food.stated is None and not one.amount.is_given and one.joint in (".", ";", ":", "-", "="):
-                food.stated, one.stated = one.stated, None
-            elif food and food.stated is None and food.is_open and one.link is Link.NEXT:
+            if (
+                food and food.stated is None and not one.amount.is_given and one.joint in (".", ";", ":", "-", "=")
+            ) or (food and food.stated is None and food.is_open and one.link is Link.NEXT):
                 food.stated, one.stated = one.stated, None
             one.is_food = one.stated is not None
         if not one.is_food:

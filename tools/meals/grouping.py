@@ -152,6 +152,8 @@ class Grouper:
         amount, record = foods[0].amount, self._matcher.catalog.generics.record(match.row)
         listed = next((at for at, one in enumerate(foods) if at and one.link in _INSIDE), len(foods))
         last = nouns[listed - 1]
+        if foods[listed - 1].joint == ",":
+            return False
         is_head = self._lexicon.places(last[-1:])[0, match.row] & (Place.HEAD | Place.USUAL)
         if len(last) > 1 and last[-1] in self._lexicon.dishes and is_head and len(nouns[0]) <= 2:
             return bool(

@@ -64,7 +64,7 @@ _CHIP_SHOP = re.compile(
 
 def normalize(text: str) -> str:
     """Lower case, with every number in digits."""
-    text = text.encode(errors="ignore").decode()
+    text = "".join(mark if mark.isprintable() or mark == "\n" else " " for mark in text)
     text = fold(re.sub("[\u00bc-\u00be\u2150-\u215e]", r" \g<0>", text))
     text = re.sub(r"[^\S\n]+|_", " ", text)
     text = _NAMES.sub(lambda name: re.sub("[ -]+", "_", name[0].replace("&", " and ")) + "_", text)

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Mapping
+from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from platewise.tools.catalog.barcodes import barcode_or_none
@@ -30,6 +31,7 @@ from platewise.tools.text import read_text
 Per = Literal["100g", "100ml", "serving"]
 _HEADER_WITHIN = 50  # rows
 _NUMBER = r"[-+]?(?:\d{1,3}(?: \d{3})+|\d[\d.,]*|(?=[.,]\d))(?:[.,]\d+)?(?:e[-+]?\d+)?"
+_UNITS_ROW = re.compile(r"\W*(?:k?cal|kj)\b.*", re.IGNORECASE)  # its energy cell
 _UNKNOWN = ("", "-", "\N{EN DASH}", "\N{EM DASH}", "?", "n/a", "na", "#n/a", "nan", "null", "none", "unknown")
 
 
@@ -59,6 +61,8 @@ def read_table(file: File, per: Per | None) -> Rows:
     seen = set()
     for line, row in table.rows.items():
         try:
+            if key(row["name"]) in ("total", "grand total", "sum", "average"):
+                raise _Unusable("it sums up other rows", row["name"])
             record = _record(row, table.columns, decimal, basis)
             if problem := fault(record) or (record.id in seen and "an earlier line has the same name and brand"):
                 raise _Unusable(problem, record.name)
@@ -82,6 +86,10 @@ def _table(text: str) -> _Table:
                 continue
             rows = {}
             for cells in reader:
+                if not rows and _UNITS_ROW.fullmatch(" ".join(cells[columns["energy_kcal"].at :][:1])):
+                    header = [" ".join(pair) for pair in zip_longest(header, cells, fillvalue="")]
+                    columns |= {name: one for name, one in read_headings(header).items() if name in NUTRIENTS}
+                    continue
                 row = {name: "".join(cells[one.at : one.at + 1]).strip() for name, one in columns.items()}
                 if any(map(str.strip, cells[len(header) :])):
                     raise PlatewiseError(
