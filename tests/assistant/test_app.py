@@ -7,8 +7,11 @@ import sys
 import time
 import tomllib
 from contextlib import contextmanager
+from functools import partial
 from http.client import HTTPConnection
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
+from threading import Thread
 
 import pytest
 from pandas import json_normalize
@@ -103,6 +106,17 @@ def test_a_photo_gets_a_card_and_advice_that_survive_a_reload(serve, page, photo
         assert [
             url for url in requests if "leak" in url or (f"127.0.0.1:{port}" not in url and url[:4] == "http")
         ] == []
+
+
+def test_the_app_offers_the_full_catalog_and_says_why_a_download_failed(serve, page, tmp_path, monkeypatch):
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as empty:
+        Thread(target=empty.serve_forever, daemon=True).start()
+        monkeypatch.setenv("PLATEWISE_USDA_URL", f"http://127.0.0.1:{empty.server_port}")
+        with serve("platewise") as port:
+            page.goto(f"http://127.0.0.1:{port}")
+            page.get_by_role("button", name="Get the full food catalog").click()
+            expect(page.get_by_test_id("stSidebar")).to_contain_text("Couldn't download USDA survey foods")
+        empty.shutdown()
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 from platewise.assistant.cli.chat import read_typed
 from platewise.assistant.cli.main import app
 from platewise.assistant.store.conversations import Conversations
+from platewise.tools import PlatewiseError
 
 
 def run(*arguments, lines=None):
@@ -109,3 +110,24 @@ def test_light_commands_never_import_torch(arguments):
 def test_a_bad_setting_gets_a_sentence(monkeypatch):
     monkeypatch.setenv("PLATEWISE_DTYPE", "tiny")
     assert "PLATEWISE_DTYPE" in json_lines(run("search", "--json", "pear"))[0]["error"]
+
+
+def test_meal_gives_a_line_for_each_meal_in_a_file(tmp_path):
+    (tmp_path / "meals.txt").write_text("2 eggs\r\n\r\n900 kg rice\r\nan apple and a flurbo\r\n", encoding="utf-16")
+    result = run("meal", "--json", "--file", tmp_path / "meals.txt")
+    eggs, error, apple = json_lines(result)
+    assert (result.exit_code, eggs["items"][0]["grams"], apple["unmatched"]) == (1, 100, ["flurbo"])
+    assert "20 kg" in error["error"]
+
+
+def test_meal_prints_its_assumptions_and_what_it_left_out():
+    text = " ".join(run("meal", "an apple, a flurbo and 200 kcal").stdout.split())
+    assert all(part in text for part in ("taken as", "no record matches: flurbo", "at least", "USDA records"))
+
+
+def test_search_takes_filters():
+    (found,) = json_lines(run("search", "yogurt", "--json", "--without", "dairy", "--max", "sugars=8"))
+    assert found["results"]
+    assert all("milk" not in one["tags"]["contains"] and one["nutrients"]["sugars_g"] <= 8 for one in found["results"])
+    with pytest.raises(PlatewiseError, match="NUTRIENT=NUMBER"):
+        run("search", "yogurt", "--max", "joy=8")

@@ -11,7 +11,8 @@ _LONGEST_SYNONYM = 4  # words
 _REWORDINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in {
-        r"\bns as to [^,]*|\bnfs\b|\(includes foods for[^)]*\)|\bnot further specified\b|\bfrom raw\b|\bwith or without \w+": "",
+        r"\bns as to [^,]*|\bnfs\b|\(includes foods for[^)]*\)|\bnot further specified\b": "",
+        r"\bfrom raw\b|\bwith or without \w+": "",
         r"(\d+(?:\.\d+)?) ?(?:%|percent)": r"\1pc ",
         r"\b(?:fat[ -]?free|non[ -]?fat|zero fat|0pc +(?:fat)?)\b": " nonfat ",
         r"\blow[ -]fat\b": "lowfat",

@@ -22,7 +22,9 @@ _MADE_WEIGHT = re.compile(
 _DIVIDED = r"(?:serves|feeds|(?:split|divided|cut|shared|portioned)(?: it)? (?:into|in|between|among|by))"
 _MADE_HELPINGS = re.compile(
     rf"\b(?:{_DIVIDED} {_ABOUT}({NUMBER})(?: {_HELPINGS})?"
-    rf"|(?:makes|made|yields?|split) {_ABOUT}({NUMBER})(?: {_HELPINGS}| (?!grams|cups|ounces|pounds)[a-z]+s(?=[,.;] ?(?:i )?(?:ate|had) \d)|(?= *(?:$|[,;)]|\.(?!\d)|and\b|i\b))))"
+    rf"|(?:makes|made|yields?|split) {_ABOUT}({NUMBER})"
+    rf"(?: {_HELPINGS}| (?!grams|cups|ounces|pounds)[a-z]+s(?=[,.;] ?(?:i )?(?:ate|had) \d)"
+    r"|(?= *(?:$|[,;)]|\.(?!\d)|and\b|i\b))))"
     rf"(?: of us)?|({NUMBER}) (?:servings|portions)(?: total|(?=[,.;] ?(?:i )?(?:ate|had) \d))"
 )
 _ATE = r"(?:ate|had|eaten|eat|drank|took|finished|my (?:portion|share|serving|bowl) (?:was|is))"

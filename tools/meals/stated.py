@@ -11,7 +11,7 @@ from platewise.tools.nutrients import MEASURES
 _KEYS = {word: measure.key for measure in MEASURES.values() for word in measure.words if measure.unit != "kcal"}
 _NUTRIENT = "|".join(sorted(_KEYS, key=len, reverse=True))
 _ENERGY = rf"(?P<kcal>{NUMBER}) ?(?P<unit>k?cals?|calories?|kj|kilojoules?)\b"
-_ENERGY_FIRST = rf"\b(?:k?cals?|calories|energy) ?[:=] ?(?P<kcal2>{NUMBER})(?![\d.]*\s?(?:k?cal|kj))|\bcalories (?P<kcal3>{NUMBER})(?![\d.]*\s?(?:k?cal|kj))"
+_ENERGY_FIRST = rf"\b(?:(?:k?cals?|energy) ?[:=]|calories ?[:=]?) ?(?P<kcal2>{NUMBER})(?![\d.]*\s?(?:k?cal|kj|g\b|p\b))"
 _SHORT = {"p": "protein", "c": "carbs", "f": "fat"}
 _CLAIM = re.compile(r"(?:bar|shake|yogh?urt|drink|milk)s?[ ,(]+(?:with |w )?$")
 _NAME_FIRST = rf"\b(?P<name>{_NUTRIENT}) ?[:=]? ?(?P<amount>{NUMBER}) ?(?P<mass>m?g)\b"
@@ -69,7 +69,7 @@ def _stated(run: list[re.Match[str]]) -> Stated:
     for match in run:
         if match["kcal"] and match["unit"].startswith(("kj", "kilo")):
             values.setdefault("energy_kcal", float(match["kcal"]) / KJ_PER_KCAL)
-        elif kcal := match["kcal"] or match["kcal2"] or match["kcal3"]:
+        elif kcal := match["kcal"] or match["kcal2"]:
             values["energy_kcal"] = float(kcal)
         elif name := match["name"] or match["name2"]:
             grams = float(match["amount"] or match["amount2"]) / (
