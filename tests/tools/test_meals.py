@@ -130,6 +130,8 @@ def test_rice_is_cooked_unless_it_is_said_to_be_dry():
         ("apple banana orange", ["Apple", "Banana", "Orange"]),
         ("smoothie (1 banana, 200ml milk)", ["Banana", "Milk,"]),
         ("no breakfast just coffee", ["Coffee"]),
+        ("sugar free red bull", ["Energy drink, sugar-free"]),
+        ("chicken stock, marinara", ["Soup", "Spaghetti sauce"]),
         ("mac n cheese", ["Macaroni"]),
         ("a ham and cheese sandwich", ["Ham"]),
         ("eggs toast coffee", ["Egg", "Bread", "Coffee"]),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from platewise.tools.catalog.named import named
 from platewise.tools.meals.matching import Matcher
 from platewise.tools.meals.mentions import Amount, Link, Mention, split_mentions
 from platewise.tools.meals.runs import split_run
@@ -19,16 +20,23 @@ def read_mentions(text: str, matcher: Matcher) -> list[Mention]:
     for at, one in enumerate(mentions):
         food, following = _last_food(placed, one), mentions[at + 1 : at + 9]
         if one.stated is not None and not one.is_food:
-            if (
-                food and food.stated is None and not one.amount.is_given and one.joint in (".", ";", ":", "-", "=")
-            ) or (food and food.stated is None and food.is_open and one.link is Link.NEXT):
+            is_aside = not one.amount.is_given and one.joint in (".", ";", ":", "-", "=")
+            if food and food.stated is None and (is_aside or (food.is_open and one.link is Link.NEXT)):
                 food.stated, one.stated = one.stated, None
             one.is_food = one.stated is not None
         if not one.is_food:
             if following and _leads(one, following[0], food):
                 _hand_on(one, following)
                 continue
-            if one.amount.is_given and food and _restate(food.amount, one):
+            said = vocabulary.content(one.words)
+            if (
+                said
+                and said[-1] == one.words[-1]
+                and named(" ".join(said))
+                and (not food or (one.amount.has_article and one.link is not Link.APART))
+            ):
+                one.is_food = True  # "a decaf"
+            elif one.amount.is_given and food and _restate(food.amount, one):
                 food.typed += one.typed
                 if food.stated is not None and not one.amount.unit and "had" in one.words:
                     food.amount.hints.append("each")  # "a bar is 200 kcal, had 2"

@@ -8,7 +8,9 @@ COMPOSED = re.compile(rf"{MIXED.pattern}|cakes|candy|cookies|ice cream", re.IGNO
 FILLINGS = re.compile(
     r"chicken|poultry|beef|pork|bacon|meat|sausage|cheese|egg|tomato|lettuce|vegetable|fish|onion", re.I
 )
-SIDES = re.compile(r"fries|chips|drink|beverage|juice|coffee|salads|soup|water|milk|beer|apples|bananas", re.IGNORECASE)
+SIDES = re.compile(
+    r"fries|chips|drink|beverage|juice|coffee|^tea|salads|soup|water|milk|beer|apples|bananas", re.IGNORECASE
+)
 BREADS = re.compile(r"bread|bagel|buns|tortillas", re.IGNORECASE)
 FLESH = re.compile(r"chicken|beef|pork|turkey|lamb|fish|poultry", re.IGNORECASE)
 WEIGHED_RAW_OR_COOKED = re.compile(rf"{FLESH.pattern}|rice|pasta|noodle|grain|bean|legume", re.IGNORECASE)

@@ -14,6 +14,7 @@ from platewise.tools.meals.mentions import Link, Mention
 
 _BREADS = {"bread", "bun", "roll", "toast", "biscuit", "croissant", "muffin", "bagel", "tortilla", "wheat", "rye"}
 _HOLDS = re.compile(r"\b(?:with|and|on|in|added|pack|containing|\w+ed)\b")
+_SNACKS = re.compile("cookies|bars|chips|cakes|candy", re.IGNORECASE)
 _INSIDE = (Link.WITH, Link.MADE_OF)
 _JOINTS = {Link.AND: "and", Link.WITH: "with", Link.MADE_OF: "with", Link.WITHOUT: "without"}
 _LONGEST_SPAN = 7  # mentions
@@ -43,6 +44,8 @@ class Grouper:
                     host.included.append(food.name)
                 elif earlier := self._referred_to(food, foods):
                     earlier.share = (earlier.share or 1) * (food.mention.amount.count or 1)
+                elif host and self._narrows(food, host):
+                    host.record, host.row, host.usual = food.record, food.row, None
                 elif host and self._is_said_again(food, host):
                     host.included += [] if self._matcher.holds(host, food.name) else [food.name]
                 else:
@@ -72,8 +75,9 @@ class Grouper:
             reach += 1
         for length in range(reach, 1, -1):
             span = mentions[:length]
-            if match := self._as_one(span, is_listed=is_listed):
-                return length, self._matcher.find(self._phrase(span), span[0], match)
+            match = self._as_one(span, is_listed=is_listed)
+            if match and (food := self._matcher.find(self._phrase(span), span[0], match)).record:
+                return length, food
         return 1, self._matcher.find(self._phrase(mentions[:1]), mentions[0])
 
     def _as_one(self, span: Sequence[Mention], *, is_listed: bool) -> Match | None:
@@ -181,7 +185,7 @@ class Grouper:
         is_wrapping = food.mention.joint in ("on", "in", "inside") and _BREADS.intersection(terms(food.name))
         return bool(
             link is Link.NAMELY
-            or (terms(food.name)[-1:] == ["icing"] and not food.mention.amount.has_article)
+            or terms(food.name)[-1:] == ["icing"]
             or (
                 self._matcher.holds(host, food.name, self._filling(host.category, link) | Place.RECIPE)
                 and (not SIDES.search(food.category) or link is Link.MADE_OF)
@@ -207,6 +211,15 @@ class Grouper:
         ):
             return None
         return next((one for one in reversed(earlier) if self._vocabulary.nouns(one.name)[-1:] == main), None)
+
+    def _narrows(self, food: Food, host: Food) -> bool:
+        """As in "a 30 g cookie, a shortbread", where the second record is a kind of the first."""
+        mention = food.mention
+        is_aside = (mention.joint == "," or mention.link is Link.WITH) and not mention.amount.is_given
+        is_new_name = self._vocabulary.nouns(host.name)[-1:] != self._vocabulary.nouns(food.name)[-1:]
+        is_kind = food.category == host.category and self._matcher.holds(food, host.name, Place.HEAD)
+        is_weighed = host.mention.amount.is_measured and bool(_SNACKS.search(host.category))
+        return is_aside and is_new_name and is_kind and is_weighed
 
     def _is_said_again(self, food: Food, host: Food) -> bool:
         """As in "Gatorade, a sports drink"."""

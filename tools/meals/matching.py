@@ -83,10 +83,10 @@ class Matcher:
         if not best:
             return None
         if _MEATLESS.intersection(terms(phrase)) and not named(phrase):
+            unwanted = "animal" if "vegan" in terms(phrase) else "meat"
             tags = ((one, self.catalog.generics.record(one.row).tags) for one in self.rank(phrase))
-            return next(
-                (one for one, held in tags if _MEATLESS & one.covered or (held and "meat" not in held.contains)), None
-            )
+            fitting = (one for one, held in tags if _MEATLESS & one.covered or (held and unwanted not in held.contains))
+            return next(fitting, None)
         if mention.amount.unit and mention.amount.unit.name == "can":
             canned = self.rank(f"canned {phrase}")[0]
             if named(f"canned {phrase}") or canned.covered >= {*best.covered, "canned"}:
@@ -97,33 +97,36 @@ class Matcher:
         rest = " ".join(
             word for word in phrase.split() if best.covered.issuperset(terms(word)) or self.vocabulary.nouns(word)
         )
-        return self.rank(rest)[0] if rest != phrase and named(rest) and self.rank(rest) else best
+        rest = rest if best.covered <= {*terms(rest)} else phrase
+        unbranded = phrase.partition(" ")[2]
+        if " " in unbranded and named(unbranded) and not best.covered.issuperset(terms(unbranded)):
+            rest = unbranded  # "kelloggs froot loops"
+        return self.rank(rest)[0] if {*terms(rest)} < {*terms(phrase)} and self.rank(rest) else best
 
     def _is_named(self, phrase: str, match: Match) -> bool:
-        """Sharing a word isn't enough: "dog" is no hot dog."""
-        if named(phrase) or " ".join(terms(phrase)) in self.lexicon.names:
+        """Sharing a word isn't enough: "paper" is no rice paper."""
+        said = terms(phrase)
+        if named(phrase) or " ".join(said) in self.lexicon.names:
             return True
         nouns, unknown = self.vocabulary.nouns(phrase), self.vocabulary.unknown(phrase)
         if not nouns and not unknown:  # "protein powder" is all description
             return len(match.covered) > 1 and match.likeness >= 0.62
         if not match.covered.intersection(nouns) or len(unknown) > 2 * len(match.covered):
             return False
-        is_distinct = any(
+        is_rare = any(
             self.lexicon.weights[self.lexicon.terms[noun]] > _RARE for noun in match.covered.intersection(nouns)
         )
-        if is_distinct and match.likeness >= 0.3 and not any(map(is_english, phrase.split())):
-            return True
-        if len(terms(phrase)) == 1:
+        if len(said) == 1 and is_english(phrase):
+            head = terms(self.catalog.generics.record(match.row).name.partition(",")[0])
             return (
                 match.named > 0.75
-                or terms(phrase)[0] in terms(self.catalog.generics.record(match.row).name.partition(",")[0])[:1]
+                or (said == head[:1] and match.likeness >= 0.62)
+                or (match.named > 0.6 and said != head[-1:] and match.likeness >= 0.45)
             )
-        if is_distinct and match.covered.issuperset(terms(phrase)):
+        if match.named > 0.75 or (is_rare and match.likeness >= 0.25 and not unknown):
             return True
-        is_loose = bool(unknown) or len(match.covered) == 1
-        return match.named > 0.75 or match.likeness >= (
-            0.62 if is_loose and match.named <= 0.6 else 0.45 if is_loose else 0.3
-        )
+        is_loose = bool(unknown) or (len(match.covered) == 1 and not match.covered & {nouns[-1]} & self.lexicon.dishes)
+        return match.likeness >= (0.3 if not is_loose else 0.45 if match.named > 0.6 or is_rare else 0.62)
 
     def _product(self, phrase: str, unexplained: Sequence[str], *, is_named: bool) -> Record | None:
         """The user's own product of that name; one whose brand was typed; or, failing any food, one of that name."""

@@ -6,11 +6,15 @@ from dataclasses import replace
 
 from platewise.tools.catalog.lexicon import NAMED
 from platewise.tools.catalog.named import named
-from platewise.tools.catalog.terms import terms
-from platewise.tools.meals.categories import FLESH, HANDHELD, SIDES
+from platewise.tools.catalog.terms import synonyms, terms
+from platewise.tools.catalog.words import key
+from platewise.tools.meals.categories import FILLINGS, FLESH, HANDHELD, SIDES
 from platewise.tools.meals.matching import Matcher
 from platewise.tools.meals.mentions import Link, Mention
 
+_SEASONINGS = {"garlic", "ginger", "lemon", "lime", "cinnamon", "chili", "chilli", "pepper", "herb", "sesame"}
+_STAPLES = {"toast", "butter", "milk", "rice"}  # flavored at times, but more often eaten beside
+_FORMS = {"steak", "meat", "sauce", "crumble", "nugget"}  # "halibut steak" is halibut
 _LONGEST_NAME = 5  # words
 
 
@@ -29,25 +33,23 @@ def split_run(mention: Mention, matcher: Matcher) -> Iterator[Mention]:
 
 
 def _is_one_food(pieces: Sequence[str], matcher: Matcher) -> bool:
-    """It is if a record is well named by all of it, or if the first only flavors the last, as in "mango muffin"."""
+    """It is if one record has them all and is like them, or if the first only flavors the last: "mango muffin"."""
     phrase = " ".join(pieces)
     best, nouns = matcher.rank(phrase)[0], matcher.vocabulary.nouns(phrase)
-    is_dish = nouns[-1] in matcher.lexicon.dishes - {"toast", "butter", "milk", "rice"} and nouns[-1] in best.covered
-    are_plain = all(named(piece) and " " in piece for piece in pieces)
-    if best.covered.issuperset(nouns) and not are_plain:
-        record = matcher.catalog.generics.record(best.row)
+    first, *_, last = (matcher.find(piece).category for piece in pieces)
+    is_dish = nouns[-1] in matcher.lexicon.dishes - _STAPLES and nouns[-1] in best.covered
+    is_baby_food = matcher.catalog.generics.record(best.row).name.startswith("Baby")
+    if best.covered.issuperset(nouns) and not is_baby_food and not all(named(one) and " " in one for one in pieces):
         is_main = bool(set(matcher.lexicon.mains[best.row]) & {matcher.lexicon.terms[noun] for noun in nouns})
-        if (
-            (is_main or is_dish)
-            and not record.name.startswith("Baby")
-            and (is_dish or len(pieces) == 2 or best.named > 0.9)
-        ):
+        is_alike = is_main or (best.likeness >= 0.5 and nouns[-1] not in _STAPLES)
+        if is_dish or (is_alike and (len(pieces) == 2 or best.named > 0.9)):
             return True
     if len(pieces) > 2:
-        return False
-    first, second = (matcher.find(piece).category for piece in pieces)
+        return is_dish and bool(HANDHELD.search(last) and FILLINGS.search(first)) and not HANDHELD.search(first)
+    if pieces[0] in _SEASONINGS or nouns[-1] in _FORMS:
+        return bool(best.covered.intersection(nouns[-1:] if pieces[0] in _SEASONINGS else nouns[:-1]))
     is_apart = (
-        HANDHELD.search(first) or re.search("cereal|coffee", first, re.I) or (SIDES.search(second) and " " in pieces[1])
+        HANDHELD.search(first) or re.search("cereal|coffee", first, re.I) or (SIDES.search(last) and " " in pieces[1])
     )
     return is_dish and not is_apart and not (nouns[-1] == "salad" and FLESH.search(first))
 
@@ -65,7 +67,7 @@ def _pieces(said: Sequence[str], matcher: Matcher) -> list[list[str]] | None:
 
 def _is_name(phrase: str, matcher: Matcher) -> bool:
     said, nouns, lexicon = terms(phrase), matcher.vocabulary.nouns(phrase), matcher.lexicon
-    if not nouns:
+    if not nouns or not matcher.vocabulary.is_food(phrase.split()):
         return False
     is_described = len(nouns) == 1 and nouns[0] in lexicon.names and (lexicon.places(said) & NAMED).all(0).any()
-    return bool(named(phrase) or " ".join(said) in lexicon.names or is_described)
+    return bool(named(phrase) or key(phrase) in synonyms() or " ".join(said) in lexicon.names or is_described)

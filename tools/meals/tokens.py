@@ -55,7 +55,7 @@ def _fragile_names() -> frozenset[str]:
         " ".join(_AND.get(word, word) for word in name)
         for name in found
         if any(word in chatter() or word in amounts for word in name)
-        and (name[0] not in amounts or name[0] in ("big", "pot", "little"))
+        and (name[0] not in amounts or name[0] in ("big", "pot", "little", "filet", "patty", "jumbo", "giant"))
     )
 
 

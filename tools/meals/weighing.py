@@ -170,11 +170,14 @@ def _piece(record: Record, unit: Unit, size: str | None, hints: Collection[str])
         return _sized(record, one, size)
     if record.kind in ("branded", "own") and record.portions and unit.name not in ("piece", "slice", "square"):
         return scale * usual_grams(record), label
-    return _predict(record, {unit.name, size or "", *hints} & {unit.name, size or "", "individual"}), label
+    grams = _predict(record, {unit.name, size or "", *hints} & {unit.name, size or "", "individual"})
+    is_dessert = unit.name in ("slice", "piece") and re.search("pudding|cakes", record.category or "", re.IGNORECASE)
+    return max(grams, 0.6 * scale * usual_grams(record)) if is_dessert else grams, label
 
 
 def _each(record: Record, size: str | None, hints: Collection[str], count: float) -> tuple[float, str]:
-    measure, is_counted = choose(record, None, size, hints), count >= 2
+    unit = units()["slice"] if record.name.startswith("Bread") else None
+    measure, is_counted = choose(record, None, size, hints) or choose(record, unit, size, hints), count >= 2
     if measure and count >= 5 and count * measure.amount > 5 * usual_grams(record):  # 10 fries aren't 10 orders
         measure = min(
             (one for one in measures(record) if not (one.unit and one.unit.is_measure)), key=lambda one: one.amount

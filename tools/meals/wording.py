@@ -43,6 +43,7 @@ _REWRITES = [
         r"\b(\d\d ?g) (protein shake)": r"\2, \1 protein",
         r"(^|\b(?:breakfast|lunch|dinner|snack|supper) )at \d{1,2}\b(?! ?(?:g|ml|oz|k?cal))|\bday \d+\b": r"\1",
         r"\bhalf a chicken\b(?= *$| *[,.+]| and| with)": "half a rotisserie chicken",
+        r"\bcut into (?:[a-z-]+ ){0,2}(?:pieces|cubes|chunks|strips|wedges)\b(?!,? (?:i )?(?:ate|had))": "",
         r"\bw/o\b": " without ",
         r"\bw/": " with ",
         r"\b(tbsp|tsp|oz|lbs?|approx|dr|lg|med|pcs?|pkg|mr|mrs|jr)\.(?= *\w)": r"\1 ",
