@@ -1,4 +1,4 @@
-"""Holds the photo conversation with the `platewise` command of this interpreter's environment."""
+"""Holds the photo conversation, and totals a typed meal, with the `platewise` command of this interpreter's environment."""
 
 import json
 import subprocess
@@ -19,3 +19,5 @@ turns = [json.loads(line) for line in output.splitlines()]
 print(*(turn["reply"] for turn in turns), sep="\n")
 assert [turn["tool_calls"][0]["name"] for turn in turns] == ["estimate_photo", "assess_meal", "suggest_foods"]
 assert all(turn["written_by"] == "model" and turn["sources"] and turn["meal"]["is_food"] for turn in turns)
+meal = json.loads(subprocess.check_output([command[0], "meal", "--json", "2 eggs and a bowl of lentil soup"]))
+assert [item["name"] for item in meal["items"]] == ["eggs", "lentil soup"]

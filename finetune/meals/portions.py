@@ -11,11 +11,11 @@ import torch
 from safetensors.torch import save_file
 from torch import nn
 
+from platewise.finetune.meals.descent import descend
 from platewise.tools.catalog.generics import Generics
 from platewise.tools.meals.measures import EACH, USUAL, choose, measures
 from platewise.tools.meals.portion_model import inputs
 from platewise.tools.meals.units import SIZES, units
-from platewise.tools.progress import report
 
 _EPOCHS = 60
 _HELD_OUT = 10  # one food in this many
@@ -80,14 +80,18 @@ def _published(foods: Generics) -> Iterator[Example]:
 def _fit(x: torch.Tensor, y: torch.Tensor) -> nn.Module:
     torch.manual_seed(0)
     model = nn.Sequential(nn.Linear(x.shape[1], 320), nn.ReLU(), nn.Linear(320, 192), nn.ReLU(), nn.Linear(192, 1))
-    batches = [batch for _ in range(_EPOCHS) for batch in torch.randperm(len(x)).split(256)]
-    optimizer = torch.optim.AdamW(model.parameters(), weight_decay=0.05)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.004, total_steps=len(batches))
-    for done, batch in enumerate(batches):
-        loss = nn.functional.smooth_l1_loss(model(x[batch])[:, 0], y[batch], beta=0.1)
-        optimizer.zero_grad()
-        loss.backward()
-        optimizer.step()
-        schedule.step()
-        report("Training the portion model", done / len(batches))
-    return model.requires_grad_(False)
+
+    def loss_of(batch: torch.Tensor) -> torch.Tensor:
+        return nn.functional.smooth_l1_loss(model(x[batch])[:, 0], y[batch], beta=0.1)
+
+    descend(
+        model,
+        loss_of,
+        examples=len(x),
+        batch_size=256,
+        epochs=_EPOCHS,
+        rate=0.004,
+        decay=0.05,
+        step="Training the portion model",
+    )
+    return model

@@ -12,6 +12,7 @@ import torch
 from safetensors.torch import save_file
 from torch import nn
 
+from platewise.finetune.meals.descent import descend
 from platewise.tools.catalog.generics import Generics
 from platewise.tools.catalog.lexicon import DESCRIBED, Place
 from platewise.tools.catalog.ranking import CANDIDATES, Ranker
@@ -152,16 +153,20 @@ def _tensors(
 def _fit(tensors: Sequence[torch.Tensor], terms: int) -> Scorer:
     torch.manual_seed(0)
     model = Scorer(tensors[0].shape[-1] - 1, terms)
-    batches = [batch for _ in range(_EPOCHS) for batch in torch.randperm(len(tensors[0])).split(128)]
-    optimizer = torch.optim.AdamW(model.parameters(), weight_decay=0.01)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.02, total_steps=len(batches))
-    for done, batch in enumerate(batches):
+
+    def loss_of(batch: torch.Tensor) -> torch.Tensor:
         *inputs, real, answers, weights = (tensor[batch] for tensor in tensors)
         losses = nn.functional.cross_entropy(model(*inputs).masked_fill(~real, -1e9), answers, reduction="none")
-        loss = (losses * weights).mean() + 1e-4 * (model.unasked.square().sum() + model.missed.square().sum())
-        optimizer.zero_grad()
-        loss.backward()
-        optimizer.step()
-        schedule.step()
-        report("Training the ranker", done / len(batches))
-    return model.requires_grad_(False)
+        return (losses * weights).mean() + 1e-4 * (model.unasked.square().sum() + model.missed.square().sum())
+
+    descend(
+        model,
+        loss_of,
+        examples=len(tensors[0]),
+        batch_size=128,
+        epochs=_EPOCHS,
+        rate=0.02,
+        decay=0.01,
+        step="Training the ranker",
+    )
+    return model

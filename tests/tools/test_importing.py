@@ -37,6 +37,7 @@ def test_imported_foods_are_searched_filtered_and_eaten(usda_csv):
     assert names("zapple", without=("peanut",)) == ["Zapple Fizz"]  # the bar may contain it; the chews don't say
     assert names("042563008123", without=("peanut",)) == names("yogurt", brand="glimmer") == []
     assert "Zapple Bar" in names("glimmer zapple bar multipack")
+    assert "Zapple Bar" in names("glimmer foods zapple bar jumbo multipack")
 
     meal = estimate_meal("2 glimmer zapple bars, 2 cups of wattle stew and 100 ml zapple fizz")
     assert [(item.source.id, item.nutrients.energy_kcal) for item in meal.items] == [

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import combinations, islice
 
 from platewise.tools.catalog.barcodes import barcode_key, looks_like_barcode
 from platewise.tools.catalog.embedding import embed
@@ -20,6 +20,7 @@ MAX_QUERY_CHARACTERS = 200
 MAX_RESULTS = 100
 _NEAREST = 16
 _PRODUCTS = 60
+_LONGEST_NAME = 12  # words
 _CLOSE_IN_MEANING = 0.62  # cosine; below it, a generic food must hold every word of the query
 _MOST_WORDS = 0.65  # the share that a product must hold
 _GENERIC_SHARE = 0.7  # of the results, when products match as well
@@ -105,9 +106,17 @@ def _generics(foods: Catalog, phrase: str, filters: Filters, limit: int) -> tupl
 
 
 def _similar_products(foods: Catalog, said: Sequence[str], filters: Filters) -> list[Record]:
+    """Those that hold all the words but one, or else those close in meaning that hold most of them."""
     if len(said) < 3:  # most of two words is both
         return []
-    found = (record for shelf in foods.products for record in shelf.records(shelf.like(said, filters, _NEAREST)))
+    shorter = list(combinations(said[:_LONGEST_NAME], min(len(said), _LONGEST_NAME) - 1))
+    rows = {
+        shelf: {row for some in shorter for row in shelf.with_words(some, filters, _NEAREST)}
+        for shelf in foods.products
+    }
+    if not any(rows.values()):
+        rows = {shelf: set(shelf.like(said, filters, _NEAREST)) for shelf in foods.products}
+    found = (record for shelf, some in rows.items() for record in shelf.records(sorted(some)))
     close = (one for one in found if -_fit(one, said)[0] >= _MOST_WORDS * len(set(said)) and foods.is_current(one))
     return sorted(close, key=lambda one: _fit(one, said))
 

@@ -84,7 +84,7 @@ def _table(text: str) -> _Table:
             if not {"name", "energy_kcal"} <= (columns := read_headings(header)).keys():
                 title += header
                 continue
-            rows = {}
+            rows: dict[int, dict[str, str]] = {}
             for cells in reader:
                 if not rows and _UNITS_ROW.fullmatch(" ".join(cells[columns["energy_kcal"].at :][:1])):
                     header = [" ".join(pair) for pair in zip_longest(header, cells, fillvalue="")]
