@@ -1,4 +1,4 @@
-"""Holds the photo conversation, and totals a typed meal, with the `platewise` command of this interpreter's environment."""
+"""Holds the photo conversation and totals a typed meal, with this environment's `platewise` command."""
 
 import json
 import subprocess
