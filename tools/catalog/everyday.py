@@ -4,7 +4,7 @@ from functools import cache
 from typing import Literal
 
 from platewise.tools.catalog.records import Portion
-from platewise.tools.catalog.words import DATA, key, read_table
+from platewise.tools.catalog.words import DATA, key, phrases, read_table, words
 from platewise.tools.nutrients import MEASURES, Frozen
 
 _LONGEST_NAME = 5  # words
@@ -44,13 +44,8 @@ def everyday(name: str) -> Everyday | None:
 
 def foods_named(text: str) -> list[str]:
     """The everyday foods named in the text, each as a `key`, in order. The longest name wins."""
-    words, found, at = key(text).split(), [], 0
-    while at < len(words):
-        names = (" ".join(words[at : at + length]) for length in range(_LONGEST_NAME, 0, -1))
-        name = next((name for name in names if name in _names_of_foods_only()), "")
-        found += [name] if name else []
-        at += len(name.split()) or 1
-    return found
+    names = _names_of_foods_only()
+    return [phrase for phrase in phrases(words(text), names, _LONGEST_NAME) if phrase in names]
 
 
 @cache

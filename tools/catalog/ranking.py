@@ -29,7 +29,6 @@ class Candidates(NamedTuple):
 
 class Match(NamedTuple):
     row: int
-    chance: float
     covered: frozenset[str]  # the phrase's terms that its names and description have
     named: float  # how much of one of its names the phrase gives, 0 to 1
     likeness: float  # cosine
@@ -62,11 +61,9 @@ class Ranker:
         scores = hidden @ weights["out.weight"][0] + features @ weights["direct.weight"][0]
         said = [term for term in terms(phrase) if term in self.lexicon.terms]
         scores += 20 * (self._insisted(said, found) + 2 * (found.rows == plain))
-        chances = np.exp(scores - scores.max())
         return [
             Match(
                 int(found.rows[at]),
-                float(chances[at] / chances.sum()),
                 frozenset(term for term, place in zip(said, found.places[:, at], strict=True) if place & DESCRIBED),
                 float(found.features[at, 0]),
                 float(found.features[at, 1]),

@@ -92,7 +92,7 @@ def product(row: Mapping[str, Any], nutrients: Mapping[str, Any]) -> Record:
         barcode=barcode_or_none(row.get("gtin_upc")),
         also=clean(f"{row.get('subbrand_name') or ''} {owner if brand else ''}") or None,
         ingredients=clean(row.get("ingredients"), MAX_STATEMENT_CHARACTERS) or None,
-        published=_iso(row.get("publication_date") or row.get("available_date")),
+        published=_iso(row.get("publication_date")),
     )
 
 
