@@ -63,6 +63,17 @@ def test_own_foods_win_and_a_second_import_replaces_the_first(tmp_path, home):
     assert "own" not in catalog().counts()
 
 
+def test_a_file_that_became_unreadable_keeps_its_foods_and_a_deleted_one_does_not(tmp_path):
+    for name in ("tart", "flan", "bun"):
+        (tmp_path / f"{name}.csv").write_text(f"name,calories\nZapple {name},200\n")
+    import_foods(tmp_path)
+    (tmp_path / "tart.csv").write_text("nmae,calories\nZapple tart,210\n")
+    (tmp_path / "bun.csv").unlink()
+    notes = " ".join(import_foods(tmp_path).notes)
+    assert "tart.csv was not read" in notes and "tart.csv gave before are kept" in notes
+    assert [name for name in names("zapple") if "Zapple" in name] == ["Zapple flan", "Zapple tart"]
+
+
 def test_a_failed_import_leaves_the_catalog_as_it_was(tmp_path, home):
     def product(name, date, kcal):
         line = f'{{"code": "96385074", "product_name": "Zapple {name}", "last_modified_t": {date}, '

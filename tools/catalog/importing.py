@@ -16,7 +16,7 @@ import ijson
 import pyarrow as pa
 from filelock import FileLock, Timeout
 
-from platewise.tools.catalog.formats.detect import parts
+from platewise.tools.catalog.formats.detect import NotRead, parts
 from platewise.tools.catalog.formats.own import Per
 from platewise.tools.catalog.index import Catalog, catalog, folders
 from platewise.tools.catalog.packs import Pack, Skips, list_packs, publish_packs, write_pack
@@ -48,11 +48,15 @@ def import_foods(path: str | PathLike[str], *, per: Per | None = None, origin: s
     if not file.exists():
         raise PlatewiseError("There is no such file or folder.")
     origin, added, skipped, notes = origin or str(file), [], [], []
+    kept: list[Pack] = []  # what a file gave before, if it is still there but gives nothing now
     with _changing() as imports:
         try:
             for part, rows in parts(file, per):
                 name = f"{uuid4().hex}.sqlite"
-                generic, products, skips, noted = write_pack(imports / name, rows)
+                try:
+                    generic, products, skips, noted = write_pack(imports / name, rows)
+                except NotRead as error:
+                    generic, products, skips, noted = 0, 0, [], [str(error)]
                 notes += noted
                 skipped += skips
                 if generic or products:
@@ -60,6 +64,9 @@ def import_foods(path: str | PathLike[str], *, per: Per | None = None, origin: s
                         Pack(file=name, origin=origin, part=part, release=file.name, generic=generic, products=products)
                     )
                     _publish([*(p for p in list_packs(imports) if (p.origin, p.part) != (origin, part)), added[-1]])
+                elif earlier := [p for p in list_packs(imports) if p.origin == origin and p.part.startswith(part)]:
+                    kept += earlier
+                    notes.append(f"The foods that {part.rstrip('/') or file.name} gave before are kept.")
         except _DAMAGE as error:
             cause = str(error).partition("\n")[0][:200]
             raise Unreadable(f"The file is cut short or damaged ({cause}). Download or save it again.") from error
@@ -74,7 +81,7 @@ def import_foods(path: str | PathLike[str], *, per: Per | None = None, origin: s
             raise Unreadable(
                 f"It holds no usable foods, so the catalog is unchanged.{why} {' '.join(notes[:3])}".strip()
             )
-        _publish([pack for pack in list_packs(imports) if pack.origin != origin or pack in added])
+        _publish([pack for pack in list_packs(imports) if pack.origin != origin or pack in (*added, *kept)])
     return Imported(
         origin=origin,
         generic=sum(pack.generic for pack in added),

@@ -14,6 +14,10 @@ _READABLE = re.compile(r"[^._].*\.(csv|tsv|json|jsonl|zip)(\.gz)?", re.IGNORECAS
 _WRAPPER = re.compile(rb'\{\s*"((?:Foundation|SRLegacy|Survey|Branded)Foods)"')
 
 
+class NotRead(PlatewiseError):
+    """One file of a folder. It doesn't stop the others."""
+
+
 def parts(file: File, per: own.Per | None, depth: int = 0) -> Iterator[tuple[str, Rows]]:
     """Each part's name and rows. A download's generic foods are a part ahead of its products, so are ready sooner."""
     if isinstance(file, Path) and file.suffix.lower() == ".zip" and file.is_file():
@@ -32,15 +36,14 @@ def parts(file: File, per: own.Per | None, depth: int = 0) -> Iterator[tuple[str
                 try:
                     yield from ((f"{child.name}/{name}", rows) for name, rows in parts(child, per, depth + 1))
                 except PlatewiseError as error:
-                    yield child.name, iter([Note(f"{child.name} was not read. {error}")])
+                    yield f"{child.name}/", iter([Note(f"{child.name} was not read. {error}")])
 
 
 def _rows_or_reason(file: File, per: own.Per | None) -> Rows:
-    """One file of a folder doesn't stop the others."""
     try:
         yield from _rows(file, per)
     except PlatewiseError as error:
-        yield Note(f"{file.name} was not read. {error}")
+        raise NotRead(f"{file.name} was not read. {error}") from error
 
 
 def _is_own(folder: File) -> bool:
