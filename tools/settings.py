@@ -1,5 +1,7 @@
 """Settings, read from PLATEWISE_* environment variables."""
 
+import os
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -36,3 +38,13 @@ class Settings(BaseSettings):
         except OSError as error:
             raise PlatewiseError(f"Can't use {home} ({error.strerror}). Set PLATEWISE_HOME to a folder.") from error
         return home / name
+
+
+def current_settings() -> Settings:
+    """For callers in a loop. Reading the settings takes 2 ms, so that is done only when the environment has changed."""
+    return _read(tuple(os.environ.items()))
+
+
+@lru_cache(1)
+def _read(environment: object) -> Settings:
+    return Settings()

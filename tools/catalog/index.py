@@ -23,7 +23,7 @@ from platewise.tools.catalog.starter import RECORDS, read_records
 from platewise.tools.catalog.words import DATA
 from platewise.tools.errors import PlatewiseError
 from platewise.tools.pretrained import TEXT_ENCODER
-from platewise.tools.settings import Settings
+from platewise.tools.settings import current_settings
 
 _LAYOUT = 3  # part of a shelf's name: raise it when the code that builds one changes
 _OF_THE_LABEL = ("ingredients", "in_english", "declared")
@@ -118,7 +118,7 @@ def catalog() -> Catalog:
 
 def folders() -> tuple[Path, Path]:
     """Of the shelves, and of the imports."""
-    settings = Settings()
+    settings = current_settings()
     return settings.folder("catalog").resolve(), settings.folder("foods").resolve()
 
 
