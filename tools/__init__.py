@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from platewise.tools.catalog.records import Record, Source
     from platewise.tools.catalog.search import find_barcode, search
     from platewise.tools.errors import PlatewiseError
+    from platewise.tools.meals.corrections import correct_meal
     from platewise.tools.meals.edits import add_foods, remove_item, replace_item, scale_meal, set_grams
     from platewise.tools.meals.meal import Meal, MealItem
     from platewise.tools.meals.typed import estimate_meal
@@ -36,6 +37,7 @@ __all__ = [
     "add_foods",
     "assess_meal",
     "break_down",
+    "correct_meal",
     "estimate_meal",
     "estimate_photo",
     "find_barcode",
@@ -54,7 +56,7 @@ __all__ = [
 _MODULES = (
     *("errors", "nutrients", "catalog.records", "catalog.search", "meals.meal", "meals.edits"),
     *("advice.lookup", "advice.changes", "advice.breakdown", "advice.assessment"),
-    *("advice.restrictions", "catalog.importing", "photo.estimate"),
+    *("advice.restrictions", "meals.corrections", "catalog.importing", "photo.estimate"),
 )
 
 

@@ -22,24 +22,24 @@ _UNLIKE = 6  # times the energy
 def scale_meal(meal: Meal, factor: float, item: Which | None = None) -> Meal:
     """The whole meal, or one item, in a larger or smaller amount."""
     chosen = range(len(meal.items)) if item is None else [_position(meal, item)]
-    return _with(
+    return with_items(
         meal, [_weighing(one, one.grams * factor) if at in chosen else one for at, one in enumerate(meal.items)]
     )
 
 
 def set_grams(meal: Meal, item: Which, grams: float) -> Meal:
     at = _position(meal, item)
-    return _with(meal, [*meal.items[:at], _weighing(meal.items[at], grams), *meal.items[at + 1 :]])
+    return with_items(meal, [*meal.items[:at], _weighing(meal.items[at], grams), *meal.items[at + 1 :]])
 
 
 def add_foods(meal: Meal, text: str) -> Meal:
     added = _typed(text)
-    return _with(meal, [*meal.items, *added.items], added.unmatched)
+    return with_items(meal, [*meal.items, *added.items], added.unmatched)
 
 
 def remove_item(meal: Meal, item: Which) -> Meal:
     at = _position(meal, item)
-    return _with(meal, [*meal.items[:at], *meal.items[at + 1 :]])
+    return with_items(meal, [*meal.items[:at], *meal.items[at + 1 :]])
 
 
 def replace_item(meal: Meal, item: Which, text: str) -> Meal:
@@ -61,10 +61,16 @@ def replace_item(meal: Meal, item: Which, text: str) -> Meal:
     new = _typed(text)
     items = new.items
     if len(items) == 1 and all(one.amount.is_bare and one.link is not Link.WITHOUT for one in mentions):
-        kcal = [(one.per_100g.energy_kcal or 0) + 10 for one in (old, items[0])]
-        if is_same_food or max(kcal) < _UNLIKE * min(kcal):  # a cookie in place of a coffee isn't 240 g
-            items = (_weighing(items[0], old.grams).model_copy(update={"count": old.count}),)
-    return _with(meal, [*meal.items[:at], *items, *meal.items[at + 1 :]], new.unmatched)
+        items = (in_place_of(old, items[0], is_same_food=is_same_food),)
+    return with_items(meal, [*meal.items[:at], *items, *meal.items[at + 1 :]], new.unmatched)
+
+
+def in_place_of(old: MealItem, new: MealItem, *, is_same_food: bool = False) -> MealItem:
+    """The new food at the old one's weight, if they are alike: a cookie in place of a coffee isn't 240 g."""
+    kcal = [(one.per_100g.energy_kcal or 0) + 10 for one in (old, new)]
+    if is_same_food or max(kcal) < _UNLIKE * min(kcal):
+        return _weighing(new, old.grams).model_copy(update={"count": old.count})
+    return new
 
 
 def _grams_of(old: MealItem, amount: Amount) -> float | None:
@@ -116,7 +122,7 @@ def _position(meal: Meal, item: Which) -> int:
     return found[0]
 
 
-def _with(meal: Meal, items: Sequence[MealItem], unmatched: Sequence[str] = ()) -> Meal:
+def with_items(meal: Meal, items: Sequence[MealItem], unmatched: Sequence[str] = ()) -> Meal:
     """A photo's ranges keep their proportion to the total."""
     new = Meal(is_food=bool(items), items=tuple(items), unmatched=(*meal.unmatched, *unmatched))
     totals = {key: (getattr(meal.total, key), getattr(new.total, key)) for key in meal.range}

@@ -38,12 +38,21 @@ class MealItem(Frozen):
         return self.per_100g.times(self.grams / 100)
 
 
+class Question(Frozen):
+    """What would narrow a photo's range most."""
+
+    text: str
+    item: str  # the name of the item that it is about
+    answers: tuple[str, ...]  # likely ones, each as `correct_meal` takes it
+
+
 class Meal(Frozen):
     kind: Literal["meal"] = "meal"
     is_food: bool = True
     items: tuple[MealItem, ...] = ()
     range: dict[str, tuple[float, float]] = Field(default_factory=dict)  # 80% ranges, by nutrient key
     unmatched: tuple[str, ...] = ()
+    question: Question | None = None
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -7,7 +7,7 @@ from platewise.tools.meals.units import units
 from platewise.tools.numbers import NUMBER
 from platewise.tools.nutrients import number
 
-_WEIGHT = rf"({NUMBER}) ?(g|grams?|kg|kilos?|oz|ounces?|lbs?|pounds?)\b"
+WEIGHT = rf"({NUMBER}) ?(g|grams?|kg|kilos?|oz|ounces?|lbs?|pounds?)\b"
 _HELPINGS = r"(?:serving|portion|bowl|plate|slice|piece|helping|container|muffin|cookie|pancake|ball|bar|people|way)s?"
 _ABOUT = r"(?:(?:about|around|roughly|only|just|like|maybe|approx) )*"
 _WHOLE = (
@@ -17,7 +17,7 @@ _WHOLE = (
 _WEIGHS = r"(?:weigh(?:s|ed|ing)?|came (?:out )?to|makes|yields?)"
 _MADE_WEIGHT = re.compile(
     rf"\b(?:(?:{_WHOLE} )?{_WEIGHS}|{_WHOLE} (?:weight|was|is)(?: was| is)?|total|cooked weight)"
-    rf":? {_ABOUT}{_WEIGHT}(?: (?:cooked|total|in total|after cooking))?|{_WEIGHT} (?:in )?total\b"
+    rf":? {_ABOUT}{WEIGHT}(?: (?:cooked|total|in total|after cooking))?|{WEIGHT} (?:in )?total\b"
 )
 _DIVIDED = r"(?:serves|feeds|(?:split|divided|cut|shared|portioned)(?: it)? (?:into|in|between|among|by))"
 _MADE_HELPINGS = re.compile(
@@ -30,7 +30,7 @@ _MADE_HELPINGS = re.compile(
 _ATE = r"(?:ate|had|eaten|eat|drank|took|finished|my (?:portion|share|serving|bowl) (?:was|is))"
 _EATEN = re.compile(
     rf"(?:\band )?\b(?:i |we )?(?:only |just )?{_ATE} {_ABOUT}"
-    rf"(?:{_WEIGHT}|({NUMBER})( ?%| of {NUMBER})?(?: an?)?(?: {_HELPINGS})?|an? {_HELPINGS})(?: of)?(?: {_WHOLE})?"
+    rf"(?:{WEIGHT}|({NUMBER})( ?%| of {NUMBER})?(?: an?)?(?: {_HELPINGS})?|an? {_HELPINGS})(?: of)?(?: {_WHOLE})?"
     r"(?!\.?\d)(?= *(?:$|[,.;!\n)]|(?:for|at|today|tonight|lol|with|w|and(?! \d))\b))"
 )
 
@@ -71,7 +71,7 @@ def read_share(text: str) -> tuple[str, Share, str]:
         if made or helpings or re.search(r"\b(?:made|recipe|batch|cooked up)\b", text):
             return (
                 recipe,
-                Share(made and _grams(made[1] or made[3], made[2] or made[4]), _grams(match[1], match[2])),
+                Share(made and grams_in(made[1] or made[3], made[2] or made[4]), grams_in(match[1], match[2])),
                 rest,
             )
         return text, Share(), ""
@@ -89,5 +89,5 @@ def _helpings(match: re.Match[str]) -> float:
     return 1 / count if 0 < count < 1 else count  # "cut in half"
 
 
-def _grams(amount: str, unit: str) -> float:
+def grams_in(amount: str, unit: str) -> float:
     return float(amount) * units()[unit.removesuffix("s")].size

@@ -58,6 +58,9 @@ class Vocabulary:
         strange = (term for term in terms(phrase) if term not in self._lexicon.terms and term not in _descriptions())
         return [term for term in strange if term not in chatter() and not is_absence(term) and not term[0].isdigit()]
 
+    def describes(self, term: str) -> bool:
+        return term in _descriptions()
+
     def is_amount(self, word: str) -> bool:
         return singular(word) in units() or word in SIZE_WORDS
 
