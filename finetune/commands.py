@@ -1,11 +1,13 @@
 """The `train`, `eval` and `bench` commands. Each prints its figures as a line of JSON."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from platewise.assistant.cli.output import print_json
+from platewise.tools.errors import PlatewiseError
 from platewise.tools.pretrained import PHOTO_ENCODER
 
 GROUPS = {
@@ -18,11 +20,13 @@ _DATA = Path(__file__).parent / "data"
 _RUNS = Path("runs")
 
 Folder = Annotated[Path, typer.Argument(exists=True, file_okay=False)]
+Dishes = Annotated[Path, typer.Argument(exists=True, file_okay=False, help="Nutrition5k, or has a labels.csv.")]
 File = Annotated[Path, typer.Argument(exists=True, dir_okay=False)]
 Photo = Annotated[Path, typer.Option(exists=True, dir_okay=False, help="A photo of a meal.")]
 Encoder = Annotated[str, typer.Option(help="The default, or open_clip:ARCHITECTURE:CHECKPOINT.", show_default="SigLIP")]
 Cache = Annotated[Path, typer.Option(help="Where to keep the photos' features.")]
 Count = Annotated[int, typer.Option(min=1)]
+OfRecipe = Annotated[int | None, typer.Option(min=1, show_default="the recipe's")]
 
 
 @train.command("catalog")
@@ -35,19 +39,67 @@ def train_catalog(packages: Folder, out: Path = _RUNS / "catalog") -> None:
 
 @train.command("photo")
 def train_photo(
-    nutrition5k: Folder,
+    folder: Dishes,
     out: Path = _RUNS / "vif2.safetensors",
     encoder: Encoder = PHOTO_ENCODER.identity,
     cache: Cache = _RUNS,
 ) -> None:
-    """Train VIF² on Nutrition5k."""
-    from platewise.finetune.photo.examples import prepare
-    from platewise.finetune.photo.nutrition5k import read_dishes
+    """Train the photo model that the app uses."""
+    from platewise.finetune.photo.cache import CachedEncoder
+    from platewise.finetune.photo.examples import prepare, trainable
+    from platewise.finetune.photo.sets import read_dishes
+    from platewise.finetune.photo.sights import embed_sights
     from platewise.finetune.photo.train import fit
 
-    dishes = read_dishes(nutrition5k)
-    fit(prepare(dishes, encoder, cache)).save(out)
-    print_json({"dishes": len(dishes), "weights": out})
+    dishes, cached = trainable(read_dishes(folder)), CachedEncoder(encoder, cache)
+    sights = embed_sights(cached)
+    fit(prepare(dishes, cached, sights), encoder, sights).save(out)
+    print_json({"dishes": len(dishes), "foods": len(sights.foods), "scenes": len(sights.scenes), "weights": out})
+
+
+@train.command("vif2")
+def train_vif2(
+    folder: Dishes,
+    backbone: Literal["resnet50", "resnet101", "inception_v3", "vit_b16"] = "resnet101",
+    site: Annotated[str | None, typer.Option(help='Where to fuse, or "none".', show_default="the paper's")] = None,
+    recipe: Literal["paper", "paper-fastfood", "laptop"] = "paper",
+    epochs: OfRecipe = None,
+    batch: OfRecipe = None,
+    side_px: Annotated[int | None, typer.Option(min=80, show_default="the recipe's")] = None,
+    seed: int = 0,
+    namer: Annotated[Literal["encoder", "vlm"], typer.Option(help="What names the ingredients.")] = "encoder",
+    views: Annotated[int, typer.Option(min=1, help="K: how many views of a photo vote.")] = 8,
+    tau: Annotated[list[int] | None, typer.Option(min=1, help="Votes needed. Repeat it.", show_default="4")] = None,
+    fold: Annotated[int | None, typer.Option(help="Score this fold, not the test split.")] = None,
+    most_scored: Annotated[int | None, typer.Option(min=1, help="Score only this many dishes.")] = None,
+    run: Annotated[Path | None, typer.Option(help="Holds the checkpoint. Run again to resume.")] = None,
+    encoder: Encoder = PHOTO_ENCODER.identity,
+    cache: Cache = _RUNS,
+) -> None:
+    """Train and score VIF² as published, on an ImageNet backbone."""
+    from accelerate import PartialState
+
+    from platewise.finetune.photo.cache import CachedEncoder
+    from platewise.finetune.photo.sets import read_dishes
+    from platewise.finetune.vif2.experiment import Experiment, run_experiment
+    from platewise.finetune.vif2.recipes import BACKBONES, RECIPES
+
+    site, preset = site or BACKBONES[backbone].paper_site, RECIPES[recipe]
+    chosen = replace(
+        preset,
+        epochs=epochs or preset.epochs,
+        batch=batch or preset.batch,
+        side_px=side_px or preset.side_px,
+        seed=seed,
+    )
+    if max(thresholds := tau or [min(4, views)]) > views:
+        raise PlatewiseError(f"{views} views can't give {max(thresholds)} votes. Lower --tau, or raise --views.")
+    with PartialState().main_process_first():
+        dishes = read_dishes(folder, cache / "frames")
+    plan = Experiment(backbone, site, chosen, namer, views, thresholds, fold, most_scored)
+    run = run or _RUNS / f"vif2-{backbone}-{site}-{recipe}"
+    if figures := run_experiment(plan, dishes, CachedEncoder(encoder, cache), run):
+        print_json(figures)
 
 
 @train.command("meals")
@@ -113,17 +165,31 @@ def train_safety(out: Path = _RUNS / "classifier.npy") -> None:
 
 
 @evaluate.command("photo")
-def evaluate_photo(folder: Folder, encoder: Encoder = PHOTO_ENCODER.identity, cache: Cache = _RUNS) -> None:
-    """Cross-validate on Nutrition5k's folds.csv, or score the current model on a folder with a labels.csv."""
+def evaluate_photo(
+    folders: Annotated[list[Path], typer.Argument(exists=True, file_okay=False, metavar="FOLDER...")],
+    fusion: Annotated[bool, typer.Option(help="Whether VIF² gets the ingredients, when cross-validating.")] = True,
+    encoder: Encoder = PHOTO_ENCODER.identity,
+    cache: Cache = _RUNS,
+) -> None:
+    """Cross-validate on Nutrition5k, or score the current model on a folder with a labels.csv. A line for each."""
+    from platewise.finetune.photo.cache import CachedEncoder
     from platewise.finetune.photo.evaluate import cross_validate, score_folder
-    from platewise.finetune.photo.examples import prepare
-    from platewise.finetune.photo.nutrition5k import read_dishes
+    from platewise.finetune.photo.labelled import LABELS
+    from platewise.finetune.photo.sets import read_dishes
 
-    if (folder / "labels.csv").exists():
-        print_json(score_folder(folder))
-    else:
-        dishes = read_dishes(folder)
-        print_json(cross_validate(dishes, prepare(dishes, encoder, cache)))
+    for folder in folders:
+        if (folder / LABELS).exists():
+            print_json(score_folder(read_dishes(folder), cache))
+        else:
+            print_json(cross_validate(read_dishes(folder), CachedEncoder(encoder, cache), fuse=fusion))
+
+
+@evaluate.command("remarks")
+def evaluate_remarks(messages: File = _DATA / "test_photo_remarks.jsonl") -> None:
+    """Score how messages sent with a photo change its estimate."""
+    from platewise.finetune.photo.evaluate import score_remarks
+
+    print_json(score_remarks(messages))
 
 
 @evaluate.command("meals")
@@ -177,6 +243,14 @@ def bench_start(photo: Photo) -> None:
     from platewise.finetune.benchmark import time_first_start
 
     print_json(time_first_start(photo))
+
+
+@bench.command("photo")
+def bench_photo(photos: Folder, count: Count = 1000) -> None:
+    """Time the folder's photos at 12 megapixels, and watch memory over a folder of many. Linux only."""
+    from platewise.finetune.photo.benchmark import time_photos
+
+    print_json(time_photos(photos, count))
 
 
 @bench.command("import")

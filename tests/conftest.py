@@ -13,7 +13,7 @@ from skimage import data
 
 from platewise.tools.catalog.everyday import everyday
 from platewise.tools.meals.meal import Meal, item_of
-from platewise.tools.photo.servings import with_wide_ranges
+from platewise.tools.photo.ranges import with_wide_ranges
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -120,7 +120,7 @@ def scripted():
 @pytest.fixture
 def sees_lunch(lunch, monkeypatch):
     """Every photo is estimated as the lunch."""
-    monkeypatch.setattr("platewise.tools.photo.estimate.estimate_photo", lambda _: lunch)
+    monkeypatch.setattr("platewise.tools.photo.estimate.estimate_photo", lambda *_: lunch)
 
 
 @pytest.fixture(scope="session")

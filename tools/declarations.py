@@ -72,6 +72,7 @@ class Tool(Generic[A]):
 
 class PhotoArguments(Arguments):
     path: str = Field(description="A photo file on this machine")
+    note: str = Field("", max_length=MAX_MEAL_CHARACTERS, description="What the user said is on the plate, or weighs")
 
 
 class MealArguments(Arguments):
@@ -106,7 +107,7 @@ class SearchArguments(Arguments):
 def _estimate(arguments: PhotoArguments, context: Context) -> Meal:
     from platewise.tools.photo.estimate import estimate_photo
 
-    return estimate_photo(arguments.path)
+    return estimate_photo(arguments.path, arguments.note)
 
 
 def _typed(arguments: MealArguments, context: Context) -> Meal:

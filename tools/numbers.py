@@ -1,6 +1,9 @@
 """Every way to write a number, as digits with a decimal point."""
 
 import re
+from collections.abc import Iterable
+
+from platewise.tools.errors import PlatewiseError
 
 NUMBER = r"\d+(?:\.\d+)?"  # as `in_digits` writes every one
 _ONES = (
@@ -61,3 +64,25 @@ def in_digits(text: str) -> str:
     for pattern, replacement in _STEPS:
         text = re.sub(pattern, replacement, text)
     return text
+
+
+def decimal_mark(cells: Iterable[tuple[int, str, str]], delimiter: str) -> str:
+    """Of a table, from the line, the column and the text of each cell that holds a number."""
+    found = ((line, name, re.search(r"[\d.,]*\d", text)) for line, name, text in cells)
+    numbers = [(line, name, match[0]) for line, name, match in found if match and not match[0].isdigit()]
+    for mark in ".,":
+        # No food has a thousand grams of a nutrient, so 1.125 of those is a decimal.
+        if any(
+            re.search(rf"[{mark}](?!\d{{3}}$)\d+$|^0?[{mark}]\d+$", number) or (name.endswith("_g") and mark in number)
+            for _, name, number in numbers
+        ):
+            return mark
+    if numbers and delimiter != ",":
+        line, _, number = numbers[0]
+        raise PlatewiseError(f"The {number} in line {line} could be a decimal or thousands. Write it another way.")
+    return "."
+
+
+def with_point(text: str, decimal: str) -> str:
+    """With a decimal point, and no thousands marks."""
+    return re.sub(rf"(?<=\d)[ {'.' if decimal == ',' else ','}](?=\d{{3}}(?!\d))", "", text).replace(decimal, ".")

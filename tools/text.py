@@ -5,6 +5,8 @@ from typing import IO
 from platewise.tools.errors import PlatewiseError
 
 MAX_MEGABYTES = 50
+# What a cell holds for no value
+UNKNOWN = ("", "-", "\N{EN DASH}", "\N{EM DASH}", "?", "n/a", "na", "#n/a", "nan", "null", "none", "unknown")
 
 
 def read_text(stream: IO[bytes]) -> str:

@@ -21,7 +21,7 @@ from platewise.tools.catalog.everyday import everyday_foods
 from platewise.tools.meals.meal import Meal, item_of
 from platewise.tools.photo.estimate import estimate_photo
 from platewise.tools.photo.images import load_photo, to_jpeg
-from platewise.tools.photo.servings import with_wide_ranges
+from platewise.tools.photo.ranges import with_wide_ranges
 from platewise.tools.progress import report
 
 _DRILLS_PER_DIALOGUE = 2.5

@@ -1,93 +1,80 @@
-"""Dishes as tensors. Encoding the photos is the slow part of training, so it is cached."""
+"""Dishes as tensors."""
 
-import hashlib
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from PIL import Image
-from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from platewise.finetune.photo.nutrition5k import Dish
-from platewise.tools.catalog.everyday import everyday, everyday_foods
-from platewise.tools.photo.encoder import load_encoder
+from platewise.finetune.photo.dishes import FOLDS, Dish
+from platewise.tools.catalog.everyday import everyday
+from platewise.tools.catalog.named import name_key
+from platewise.tools.errors import PlatewiseError
+from platewise.tools.photo.encoder import Encoder
 from platewise.tools.photo.images import load_photo
+from platewise.tools.photo.sights import Sights
+from platewise.tools.photo.views import look_at
 from platewise.tools.photo.vif2 import QUANTITIES, feature_map
 from platewise.tools.progress import report
 
-_TURNS = (Image.Transpose.ROTATE_180, Image.Transpose.FLIP_LEFT_RIGHT, Image.Transpose.FLIP_TOP_BOTTOM)
-_NOT_FOOD = (
-    "a person, a face, a group of people, a cat, a dog, an animal, a bird, an insect, a car, a vehicle, a building, "
-    "a street, a room, furniture, a landscape, a tree, a flower, a houseplant, the sky, a document, a screenshot, "
-    "a computer, a phone, a tool, a toy, a ball, clothing, shoes, a book, an empty plate, an empty bowl, "
-    "an empty table, kitchen utensils, a kitchen appliance, a blank wall, a texture, a drawing, a logo, a machine, "
-    "an object"
-)
+_FLIPS = (Image.Transpose.FLIP_LEFT_RIGHT, Image.Transpose.FLIP_TOP_BOTTOM)
+_FEWEST = 4 * FOLDS
 
 
-@dataclass(frozen=True)
-class Examples:
-    encoder: str
-    names: Tensor  # (foods, width)
-    not_food: Tensor  # (others, width)
+class Examples(NamedTuple):
+    """The views are the photo, its close-up, both of those for the photo upside down, and then its two flips."""
+
     pooled: Tensor  # (dishes, views, width)
     maps: Tensor  # (dishes, views, positions, patch width)
-    shares: Tensor  # (dishes, foods), by weight
-    totals: Tensor  # (dishes, quantities)
+    areas: Tensor  # (dishes, views)
+    shares: Tensor  # (dishes, ingredients), by weight
+    totals: Tensor  # (dishes, quantities), NaN where unknown
     folds: Tensor  # (dishes,)
 
     def only(self, rows: Tensor) -> "Examples":
-        return replace(
-            self,
-            pooled=self.pooled[rows],
-            maps=self.maps[rows],
-            shares=self.shares[rows],
-            totals=self.totals[rows],
-            folds=self.folds[rows],
-        )
+        return Examples(*(part[rows] for part in self))
 
 
-def prepare(dishes: Sequence[Dish], encoder: str, cache: Path) -> Examples:
-    texts = [f"a photo of {food.label}, a type of food." for food in everyday_foods()]
-    texts += [f"a photo of {thing}." for thing in _NOT_FOOD.split(", ")]
-    names, not_food = load_encoder(encoder).texts(texts).tensor_split([len(everyday_foods())])
-    encoded = _encode(dishes, encoder, cache)
-    return Examples(
-        encoder,
-        names,
-        not_food,
-        encoded["pooled"],
-        encoded["maps"].float(),
-        torch.stack([_shares(dish) for dish in dishes]),
-        torch.tensor([[dish.total(quantity) for quantity in QUANTITIES] for dish in dishes]),
-        torch.tensor([dish.fold for dish in dishes]),
-    )
+def trainable(dishes: Sequence[Dish]) -> list[Dish]:
+    """A test split is never trained on."""
+    chosen = [dish for dish in dishes if dish.takes and "energy_kcal" in dish.totals and not dish.is_test]
+    if len(chosen) < _FEWEST:
+        raise PlatewiseError(f"Training needs {_FEWEST} photos with calories, and that folder has {len(chosen)}.")
+    return chosen
 
 
-def _encode(dishes: Sequence[Dish], encoder: str, cache: Path) -> dict[str, Tensor]:
-    digest = hashlib.sha256(encoder.encode())
+def totals_of(dishes: Sequence[Dish]) -> Tensor:
+    """(dishes, quantities), NaN where unknown."""
+    return torch.tensor([[dish.totals.get(name, math.nan) for name in QUANTITIES] for dish in dishes])
+
+
+def mean_errors(estimates: Tensor, totals: Tensor) -> Tensor:
+    """Each quantity's mean absolute error, over the dishes that have it."""
+    known = ~totals.isnan()
+    return ((estimates - totals.nan_to_num()).abs() * known).sum(0) / known.sum(0).clamp(min=1)
+
+
+def prepare(dishes: Sequence[Dish], encoder: Encoder, sights: Sights) -> Examples:
+    pooled, maps, areas = [], [], []
     for dish in dishes:
-        digest.update(dish.photo.read_bytes())
-    path = cache / f"features-{digest.hexdigest()[:16]}.safetensors"
-    if not path.exists():
-        pooled, maps = [], []
-        for done, dish in enumerate(dishes, 1):
-            photo = load_photo(dish.photo)
-            features = load_encoder(encoder).photos([photo, *map(photo.transpose, _TURNS)])
-            pooled.append(features.pooled)
-            maps.append(feature_map(features.patches).half())
-            report("Encoding the photos", done / len(dishes))
-        cache.mkdir(parents=True, exist_ok=True)
-        save_file({"pooled": torch.stack(pooled), "maps": torch.stack(maps)}, path)
-    return load_file(path)
+        photo = load_photo(dish.photo)
+        views, turned = (look_at(encoder, sights, one) for one in (photo, photo.transpose(Image.Transpose.ROTATE_180)))
+        flipped = encoder.photos([*map(photo.transpose, _FLIPS)])
+        pooled.append(torch.cat([views.pooled, turned.pooled, flipped.pooled]))
+        maps.append(torch.cat([views.maps, turned.maps, feature_map(flipped.patches)]))
+        areas.append(torch.cat([views.areas, turned.areas, torch.ones(len(_FLIPS))]))
+        report("Encoding the photos", len(pooled) / len(dishes))
+    places = {name_key(food.name): at for at, food in enumerate(sights.foods[: sights.ingredients])}
+    shares = torch.stack([_shares(dish, places) for dish in dishes])
+    folds = torch.tensor([at % FOLDS if dish.fold is None else dish.fold for at, dish in enumerate(dishes)])
+    return Examples(torch.stack(pooled), torch.stack(maps), torch.stack(areas), shares, totals_of(dishes), folds)
 
 
-def _shares(dish: Dish) -> Tensor:
-    labels = [food.label for food in everyday_foods()]
-    grams = torch.zeros(len(labels))
-    for ingredient in dish.ingredients:
-        if food := everyday(ingredient.name):
-            grams[labels.index(food.label)] += ingredient.grams
+def _shares(dish: Dish, places: dict[str, int]) -> Tensor:
+    grams = torch.zeros(len(places))
+    for name, amount in dish.ingredients.items():
+        if food := everyday(name):
+            grams[places[name_key(food.label)]] += amount
     return grams / grams.sum().clamp(min=1e-6)

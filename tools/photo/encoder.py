@@ -24,6 +24,9 @@ class Features(NamedTuple):
 class Encoder(Protocol):
     def photos(self, photos: Sequence[Image.Image]) -> Features: ...
 
+    def regions(self, features: Features, members: Tensor) -> Tensor:
+        """Embeds sets of patches, (regions, patches) of booleans, as if each were a photo: (photos, regions, width)."""
+
     def texts(self, texts: Sequence[str]) -> Tensor: ...
 
 
@@ -40,6 +43,15 @@ class Siglip:
         pixels = torch.from_numpy(np.stack([to_pixels(photo, side_px, Image.Resampling.BICUBIC) for photo in photos]))
         output = self._vision(pixel_values=pixels.to(self._vision.device))
         return Features(normalize(output.pooler_output.float()).cpu(), output.last_hidden_state.float().cpu())
+
+    @torch.no_grad()
+    def regions(self, features: Features, members: Tensor) -> Tensor:
+        """SigLIP pools by attention. Masking that costs a thirtieth of what encoding one crop would."""
+        head = self._vision.head
+        patches = features.patches.to(head.probe)
+        probes = head.probe.expand(len(patches), len(members), -1)
+        pooled = head.attention(probes, patches, patches, attn_mask=~members.to(patches.device), need_weights=False)[0]
+        return normalize((pooled + head.mlp(head.layernorm(pooled))).float(), dim=-1).cpu()
 
     @torch.no_grad()
     def texts(self, texts: Sequence[str]) -> Tensor:
@@ -69,6 +81,10 @@ class OpenClip:
         output = self._model.forward_intermediates(image=pixels, image_indices=1, normalize_intermediates=True)
         patches = output["image_intermediates"][-1].flatten(2).transpose(1, 2)
         return Features(normalize(output["image_features"]).cpu(), patches.cpu())
+
+    def regions(self, features: Features, members: Tensor) -> Tensor:
+        """A class token can't be pointed at a region, so each is the whole photo."""
+        return features.pooled[:, None].expand(-1, len(members), -1)
 
     @torch.no_grad()
     def texts(self, texts: Sequence[str]) -> Tensor:

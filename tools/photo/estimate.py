@@ -1,33 +1,51 @@
-"""The photo tool: is it food, and which of the two estimators can be trusted with it?"""
+"""The photo tool: is it food, what is on the plate, and how far can VIF² be trusted with its size?"""
 
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+import torch
 from PIL import Image
-from torch import Tensor
 
+from platewise.tools.meals.corrections import corrected
 from platewise.tools.meals.meal import Meal
+from platewise.tools.meals.remarks import Remarks, read_remarks
 from platewise.tools.photo.encoder import Encoder, load_encoder
 from platewise.tools.photo.images import PhotoSource, load_photo
 from platewise.tools.photo.model import SHIPPED, PhotoModel
-from platewise.tools.photo.plate import weigh_plate
-from platewise.tools.photo.servings import corners, count_servings
+from platewise.tools.photo.plate import ingredient_shares, share_out
+from platewise.tools.photo.question import ask
+from platewise.tools.photo.ranges import regression_ends, serving_ends, typical_energy, with_ranges
+from platewise.tools.photo.servings import most_typical, read_photo
+from platewise.tools.photo.views import Views, look_at
 from platewise.tools.settings import Settings
 
-# Both thresholds are SigLIP's; docs/figures.md says what they were set on.
-_FAMILIAR = 0.885
-_FOOD = 0.055
+# These are SigLIP's. docs/figures.md says what they were set on.
+_FOOD = 0.5  # log-odds
+_FAMILIAR = (0.88, 0.90)  # over this span of likeness to its training photos, VIF² takes over
+_PLATED = (0.76, 0.82)  # over this one it gains a say, but only on light plates, as it shrinks heavy ones
+_LIGHT_G = (200, 300)
+_SAY = 0.5
+_BENEFIT = 1.5  # of the doubt, for a familiar photo: a few crumbs on a tray are still food
+_RESIZED = (0.5, 1.6)  # the bounds on how a usual serving is scaled to meet the estimate
 
 
-def estimate_photo(source: PhotoSource) -> Meal:
-    """The foods in a meal photo, with their grams, nutrients and 80% ranges."""
-    photo = load_photo(source)
-    return estimate_with(*estimator(), photo)
+def estimate_photo(source: PhotoSource, note: str = "") -> Meal:
+    """The foods in a meal photo, with their grams, nutrients and 80% ranges.
+
+    What `note` says of the plate wins over what is seen: its foods, a weight, "no dressing".
+    """
+    photo, remarks = load_photo(source), read_remarks(note)
+    return estimate_with(*estimator(), photo, remarks)
 
 
 def estimator() -> tuple[PhotoModel, Encoder]:
-    model = _load(Settings().photo_weights or SHIPPED)
+    model = photo_model()
     return model, load_encoder(model.encoder)
+
+
+def photo_model() -> PhotoModel:
+    return _load(Settings().photo_weights or SHIPPED)
 
 
 @cache
@@ -35,18 +53,37 @@ def _load(path: Path) -> PhotoModel:
     return PhotoModel.load(path)
 
 
-def estimate_with(model: PhotoModel, encoder: Encoder, photo: Image.Image) -> Meal:
-    views = encoder.photos([photo, photo.transpose(Image.Transpose.ROTATE_180)])
-    whole = views.pooled[0]
-    if (model.familiar @ whole).norm() >= _FAMILIAR:
-        return weigh_plate(model, views)
-    if not _shows_food(model, whole):
+@torch.no_grad()
+def estimate_with(model: PhotoModel, encoder: Encoder, photo: Image.Image, remarks: Remarks | None = None) -> Meal:
+    return estimate_views(model, look_at(encoder, model.sights, photo), remarks or Remarks())
+
+
+def estimate_views(model: PhotoModel, views: Views, remarks: Remarks) -> Meal:
+    sights = model.sights
+    likeness = float((model.familiar @ views.pooled[0]).norm())
+    familiarity = _ramp(likeness, _FAMILIAR)
+    if sights.foodness(views.pooled).mean() < _FOOD - _BENEFIT * familiarity:
         return Meal(is_food=False)
-    parts = encoder.photos(corners(photo)).pooled
-    return count_servings(model, whole, parts[_shows_food(model, parts)])
+    shares = ingredient_shares(model, views, [said.item for said in remarks.said])
+    totals = model.regress(views.maps, views.areas, shares)
+    trust = max(familiarity, _SAY * _ramp(likeness, _PLATED) * (1 - _ramp(float(totals[-1]), _LIGHT_G)))
+    readings = read_photo(sights, views) if trust < 1 else []
+    energy_kcal = float(totals[0]) ** trust * typical_energy(readings) ** (1 - trust)
+    if trust > 0.5:
+        grams, assumption = (
+            share_out(model, shares, totals * energy_kcal / totals[0]),
+            "weight estimated from the photo",
+        )
+    else:
+        reading, assumption = most_typical(sights, readings, energy_kcal), "taken as a usual serving for such a photo"
+        factor = float(np.clip((energy_kcal + 1) / (float(reading.totals[0]) + 1), *_RESIZED))
+        grams = {food: amount * factor for food, amount in reading.foods.items()}
+    largest_first = sorted(grams, key=lambda food: -grams[food])
+    meal = Meal(items=tuple(sights.item(food, max(round(grams[food]), 1), assumption) for food in largest_first))
+    ends = regression_ends(meal, model) if trust > 0.5 else serving_ends(meal, readings)
+    meal = corrected(with_ranges(meal, ends), remarks)
+    return meal.model_copy(update={"question": ask(meal, sights, readings)})
 
 
-def _shows_food(model: PhotoModel, pooled: Tensor) -> Tensor:
-    """The best food name must match well, and better than anything that is not food."""
-    best = (pooled @ model.predictor.names.T).amax(-1)
-    return best + (best - (pooled @ model.not_food.T).amax(-1)) >= _FOOD
+def _ramp(value: float, span: tuple[float, float]) -> float:
+    return float(np.interp(value, span, (0, 1)))

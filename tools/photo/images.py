@@ -14,6 +14,7 @@ MAX_MEGABYTES = 50
 MAX_MEGAPIXELS = 120
 MIN_SIDE_PX = 32
 WORKING_SIDE_PX = 1024  # no model looks at more than 512
+SUFFIXES = {".jpg", ".jpeg", ".png", ".heic", ".heif", ".webp", ".avif", ".gif", ".bmp", ".tif", ".tiff"}
 _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "GIF", "BMP", "TIFF")
 _TOO_MANY_PIXELS = f"That photo is larger than the limit of {MAX_MEGAPIXELS} megapixels. Send a smaller copy."
 

@@ -4,7 +4,9 @@ from math import isqrt
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import adaptive_avg_pool2d, dropout, relu, softplus
+from torch.nn.functional import adaptive_avg_pool2d, dropout, softplus
+
+from platewise.tools.photo.fusion import Fusion
 
 QUANTITIES = ("energy_kcal", "fat_g", "carbohydrate_g", "protein_g", "grams")
 _GRID = 7
@@ -23,13 +25,13 @@ class IngredientPredictor(nn.Module):
     names: Tensor
     centre: Tensor
 
-    def __init__(self, foods: int, width: int) -> None:
+    def __init__(self, names: Tensor) -> None:
         super().__init__()
-        self.register_buffer("names", torch.zeros(foods, width))
-        self.register_buffer("centre", torch.zeros(width))
+        self.register_buffer("names", names, persistent=False)
+        self.register_buffer("centre", torch.zeros(names.shape[1]))
         self.trust = nn.Parameter(torch.ones(()))
-        self.weight = nn.Parameter(torch.zeros(foods, width))
-        self.bias = nn.Parameter(torch.zeros(foods))
+        self.weight = nn.Parameter(torch.zeros_like(names))
+        self.bias = nn.Parameter(torch.zeros(len(names)))
 
     def forward(self, pooled: Tensor) -> Tensor:
         """(photos, width) -> logits (photos, foods)"""
@@ -41,8 +43,8 @@ class IngredientPredictor(nn.Module):
         return shares @ centred / centred.std()
 
 
-class Fusion(nn.Module):
-    """The ingredient vector is added to every position of the feature map, and each position adds to the totals."""
+class Regressor(nn.Module):
+    """Each position of the fused map adds to the totals, by as much of the photo as it covers."""
 
     mean: Tensor
     spread: Tensor
@@ -54,13 +56,14 @@ class Fusion(nn.Module):
         self.register_buffer("spread", torch.ones(patch_width))
         self.register_buffer("scale", torch.ones(len(QUANTITIES)))
         self.photo = nn.Linear(patch_width, _HIDDEN)
-        self.ingredients = nn.Linear(text_width, _HIDDEN)
+        self.zoom = nn.Linear(1, _HIDDEN)
+        self.fusion = Fusion(text_width, _HIDDEN)
         self.heads = nn.Sequential(
             nn.GELU(), nn.Dropout(0.1), nn.Linear(_HIDDEN, _HIDDEN), nn.GELU(), nn.Linear(_HIDDEN, len(QUANTITIES))
         )
 
-    def forward(self, features: Tensor, ingredients: Tensor) -> Tensor:
-        """(photos, positions, patch width) and (photos, text width) -> (photos, quantities)"""
-        vector = relu(self.ingredients(dropout(ingredients / 2, 0.3, self.training)))
-        fused = self.photo((features - self.mean) / self.spread) + vector[:, None]
-        return softplus(self.heads(fused)).mean(1) * self.scale
+    def forward(self, maps: Tensor, areas: Tensor, ingredients: Tensor) -> Tensor:
+        """(views, positions, patch width), (views,) and (views, text width) -> (views, quantities)"""
+        features = self.photo((maps - self.mean) / self.spread) + self.zoom(areas.log()[:, None, None])
+        fused = self.fusion(features.mT, dropout(ingredients / 2, 0.3, self.training)).mT
+        return softplus(self.heads(fused)).mean(1) * areas[:, None] * self.scale

@@ -25,14 +25,14 @@ from platewise.tools.catalog.records import Portion, Record, fingerprint
 from platewise.tools.catalog.tags import Tags, read_statement
 from platewise.tools.catalog.words import fold, key
 from platewise.tools.errors import PlatewiseError
+from platewise.tools.numbers import decimal_mark, with_point
 from platewise.tools.nutrients import Nutrients
-from platewise.tools.text import read_text
+from platewise.tools.text import UNKNOWN, read_text
 
 Per = Literal["100g", "100ml", "serving"]
 _HEADER_WITHIN = 50  # rows
 _NUMBER = r"[-+]?(?:\d{1,3}(?: \d{3})+|\d[\d.,]*|(?=[.,]\d))(?:[.,]\d+)?(?:e[-+]?\d+)?"
 _UNITS_ROW = re.compile(r"\W*(?:k?cal|kj)\b.*", re.IGNORECASE)  # its energy cell
-_UNKNOWN = ("", "-", "\N{EN DASH}", "\N{EM DASH}", "?", "n/a", "na", "#n/a", "nan", "null", "none", "unknown")
 
 
 class _Table(NamedTuple):
@@ -70,7 +70,7 @@ def read_table(file: File, per: Per | None) -> Rows:
             yield Skipped(error.args[0], f"line {line}: {clean(error.args[1], 60)}")
             continue
         seen.add(record.id)
-        if row.get("barcode", "").lower() not in _UNKNOWN and not record.barcode:
+        if row.get("barcode", "").lower() not in UNKNOWN and not record.barcode:
             yield Note("A barcode that is wrong, or that a spreadsheet has rounded, was left off its food.")
         yield record
 
@@ -127,36 +127,20 @@ def _basis(table: _Table, per: Per | None) -> Size | str | None:
 
 def _decimal_mark(table: _Table) -> str:
     numeric = [name for name in table.columns if name in NUTRIENTS or name == "serving"]
-    cells = ((line, name, re.search(r"[\d.,]*\d", row[name])) for line, row in table.rows.items() for name in numeric)
-    numbers = [(line, name, match[0]) for line, name, match in cells if match and not match[0].isdigit()]
-    for mark in ".,":
-        # No food has a thousand grams of a nutrient, so 1.125 of those is a decimal.
-        if any(
-            re.search(rf"[{mark}](?!\d{{3}}$)\d+$|^0?[{mark}]\d+$", number) or (name.endswith("_g") and mark in number)
-            for _, name, number in numbers
-        ):
-            return mark
-    if numbers and table.delimiter != ",":
-        line, _, number = numbers[0]
-        raise PlatewiseError(f"The {number} in line {line} could be a decimal or thousands. Write it another way.")
-    return "."
-
-
-def _plain(text: str, decimal: str) -> str:
-    """With a decimal point, and no thousands marks."""
-    return re.sub(rf"(?<=\d)[ {'.' if decimal == ',' else ','}](?=\d{{3}}(?!\d))", "", text).replace(decimal, ".")
+    cells = ((line, name, row[name]) for line, row in table.rows.items() for name in numeric)
+    return decimal_mark(cells, table.delimiter)
 
 
 def _amount(cell: str, decimal: str, column: Column, ours: str) -> float | None:
     """In our unit."""
     text = re.sub(r"^.* ?kj ?/ ?(?=.*cal)", "", " ".join(fold(cell[:100]).split()))
-    if text in _UNKNOWN:
+    if text in UNKNOWN:
         return None
     if text in ("tr", "trace"):
         return 0
     match = re.fullmatch(rf"[<~]? ?({_NUMBER}) ?({'|'.join(UNITS)})?s?", text)
     try:
-        number = float(_plain(match[1], decimal).replace(",", ".") if match else "")
+        number = float(with_point(match[1], decimal).replace(",", ".") if match else "")
     except ValueError:
         raise _Unusable("a value isn't a number", cell) from None
     unit = (match and match[2]) or column.unit
@@ -168,9 +152,9 @@ def _amount(cell: str, decimal: str, column: Column, ours: str) -> float | None:
 def _record(row: Mapping[str, str], columns: Mapping[str, Column], decimal: str, basis: Size | str | None) -> Record:
     name, brand = clean(row["name"]), clean(row.get("brand"))
     unit = row.get("unit") or (columns["serving"].unit if "serving" in columns else None)
-    serving = read_size(f"{_plain(row.get('serving', ''), decimal)} {unit or ''}")
+    serving = read_size(f"{with_point(row.get('serving', ''), decimal)} {unit or ''}")
     if per := row.get("per"):
-        basis = read_size(_plain(per, decimal)) or (re.search("serving|portion", per.lower()) and "serving") or ""
+        basis = read_size(with_point(per, decimal)) or (re.search("serving|portion", per.lower()) and "serving") or ""
     size = Size(100, "g") if basis is None else serving if basis == "serving" else basis
     if not isinstance(size, Size):
         raise _Unusable("the weight that its values are for isn't given, with its unit", name)
