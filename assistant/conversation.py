@@ -14,6 +14,8 @@ from platewise.assistant.safety.screen import screen
 from platewise.assistant.store.conversations import Conversations
 from platewise.assistant.turns import PHOTO_CALL, Exchange, Step, Turn
 from platewise.tools.errors import PlatewiseError
+from platewise.tools.meals.corrections import corrected, remarks_on
+from platewise.tools.meals.meal import Meal
 from platewise.tools.photo.images import PhotoSource, load_photo, to_jpeg
 
 if TYPE_CHECKING:
@@ -87,6 +89,10 @@ class Assistant:
             yield exchange.steps[0]
             context.meal = None  # a question sent with a photo is about that photo, even if it shows no food
             context.note(exchange.meal)
+        elif meal := self._corrected(text):
+            exchange = Exchange(text=text, steps=(Step.of(PHOTO_CALL, meal),), meal=meal)
+            yield exchange.steps[0]
+            context.note(meal)
 
         from platewise.assistant.agent import run_agent
         from platewise.assistant.model.chat import local_model
@@ -117,6 +123,7 @@ class Assistant:
         return exchange.model_copy(
             update={
                 "steps": tuple(reply.steps),
+                "meal": next((step.new_meal for step in reversed(reply.steps) if step.new_meal), exchange.meal),
                 "warnings": tuple(warnings),
                 "reply": " ".join(reply.sentences),
                 "notes": tuple(notes.notes(text, reply.steps, context.restrictions, warned=bool(warnings))),
@@ -128,11 +135,21 @@ class Assistant:
         photo = load_photo(source)
         from platewise.tools.photo.estimate import estimate_photo
 
-        meal = estimate_photo(photo)
+        meal = estimate_photo(photo, text)
         jpeg = to_jpeg(photo)
         photo_id = hashlib.sha256(jpeg).hexdigest()[:32]
         self._photos = {photo_id: jpeg}
         return Exchange(text=text, photo_id=photo_id, steps=(Step.of(PHOTO_CALL, meal),), meal=meal)
+
+    def _corrected(self, text: str) -> Meal | None:
+        """Straight after a photo's estimate, what the user says of the plate is still input to the photo tool."""
+        last = self.exchanges[-1] if self.exchanges else None
+        if not (last and last.meal and last.meal.items and any(step.call == PHOTO_CALL for step in last.steps)):
+            return None
+        remarks = remarks_on(last.meal, text)
+        meal = corrected(last.meal, remarks) if remarks.is_pointed else last.meal
+        is_news = (meal.foods, meal.range) != (last.meal.foods, last.meal.range)
+        return meal if meal.is_food and is_news else None
 
     def _read_photo(self, photo_id: str) -> str | None:
         jpeg = self._photos.get(photo_id) or self._store.photo(self.conversation_id, photo_id)

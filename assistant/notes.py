@@ -15,6 +15,8 @@ from platewise.tools.advice.restrictions import (
     tags_named,
 )
 from platewise.tools.catalog.everyday import everyday, foods_named
+from platewise.tools.catalog.index import catalog
+from platewise.tools.catalog.tags import infer_tags
 from platewise.tools.catalog.words import key
 from platewise.tools.meals.meal import Meal
 from platewise.tools.nutrients import listing
@@ -32,12 +34,13 @@ def warnings(message: str, steps: Sequence[Step], meal: Meal | None, restriction
     about_the_meal = not names and (asked or read_restrictions([message]).allergy or _MAY_I.search(key(message)))
     if meal and (about_the_meal or any(step.result is meal for step in steps)):
         names += [item.name for item in meal.items]
-    said = (_warning(name, restrictions.tags | asked, restrictions) for name in names)
+    records = {item.name: item.source.name for item in meal.items} if meal else {}
+    said = (_warning(name, records.get(name), restrictions.tags | asked, restrictions) for name in names)
     return list(dict.fromkeys(filter(None, said)))
 
 
 def notes(message: str, steps: Sequence[Step], restrictions: Restrictions, *, warned: bool) -> list[str]:
-    """What was assumed, what the suggestions now leave out, and that no food is ever called safe."""
+    """What was assumed, what the suggestions leave out, that no food is ever called safe, and a photo's question."""
     stated, servings, said = read_restrictions([message]), _servings(steps), []
     if servings and re.search(r"\d|\b(?:two|three|four|half)\b", message.lower()):
         said.append("Those figures are for the serving shown, which may not be the amount that you gave.")
@@ -55,18 +58,27 @@ def notes(message: str, steps: Sequence[Step], restrictions: Restrictions, *, wa
     may_eat = warned or advises or _MAY_I.search(key(message)) or (not steps and foods_named(message))
     if _asked_about(message, steps) or stated.allergy or (restrictions.allergy and may_eat):
         said.append(NO_GUARANTEE)
-    return said
+    meal = next((step.new_meal for step in reversed(steps) if step.new_meal), None)
+    return [*said, meal.question.text] if meal and meal.question else said
 
 
-def _warning(name: str, tags: frozenset[str], restrictions: Restrictions) -> str | None:
+def _warning(name: str, record: str | None, tags: frozenset[str], restrictions: Restrictions) -> str | None:
     food = everyday(name)
     if food and food.tags & tags:
         return f"Take care: you can expect {_spoken(food.tags & tags)} in {food.label}."
     if not food and allergens_named(name) & tags:
         return f"Take care: by its name, {name} may contain {_spoken(allergens_named(name) & tags)}."
+    if not food and record and tags and (likely := _likely_tags(name, record) & tags):
+        return f"Take care: {name} may contain {_spoken(likely)}."
     if restrictions.allergy and not tags_named(name) and restrictions.name_in(name):
         return f"Take care: you told me that you avoid {food.label if food else 'something in ' + name}."
     return None
+
+
+def _likely_tags(name: str, record: str) -> set[str]:
+    """By its own name as well as by its record, which may be only a similar dish's."""
+    held = catalog().named(record).tags if record in catalog().generics.rows else None
+    return {tag for tags in (infer_tags(name, None), held) if tags for tag in (*tags.contains, *tags.may_contain)}
 
 
 def _foods_in_question(message: str, asked: set[str]) -> list[str]:

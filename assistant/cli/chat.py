@@ -20,11 +20,11 @@ from platewise.assistant.store.conversations import Conversations
 from platewise.assistant.turns import Step, Turn
 from platewise.tools.errors import PlatewiseError, explain
 from platewise.tools.meals.meal import Meal
+from platewise.tools.photo.images import SUFFIXES
 
 _HELP = "Ask about a food, or drag a photo here (or type /photo PATH) with any question after it. /quit leaves."
 # A terminal puts a dragged file's path in quotes, or a backslash before each space.
 _WORD = re.compile(r"""(?:& )?(?:"([^"]+)"|(?<!\w)'([^']+)'|((?:\\ |\S)+))""", re.ASCII)
-_PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".heic", ".heif", ".webp", ".avif", ".gif", ".bmp", ".tif", ".tiff"}
 
 
 class Message(BaseModel, extra="forbid"):
@@ -72,7 +72,7 @@ def read_typed(line: str) -> Message:
     text = line.removeprefix("/photo ").strip()
     for match in _WORD.finditer(text):
         path = match[1] or match[2] or (match[3] if os.name == "nt" else re.sub(r"\\(.)", r"\1", match[3]))
-        if text != line or PurePath(path).suffix.lower() in _PHOTO_SUFFIXES:
+        if text != line or PurePath(path).suffix.lower() in SUFFIXES:
             return Message(text=(text[: match.start()] + text[match.end() :]).strip(), photo=path)
     return Message(text=line)
 

@@ -47,18 +47,15 @@ def chat(
 
 
 @app.command()
-def photo(files: Annotated[list[str], typer.Argument(metavar="FILE...")], as_json: Json = False) -> None:
+def photo(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Photos, or folders of them.")],
+    note: Annotated[str, typer.Option(help='What you know, such as "no dressing, 350 g". It wins.')] = "",
+    as_json: Json = False,
+) -> None:
     """Estimate the meal in each photo. Nothing is stored."""
-    from platewise import tools
-    from platewise.assistant.cli.output import answer_each
-    from platewise.assistant.cli.tables import meal_table
-    from platewise.tools.photo.images import load_photo
+    from platewise.assistant.cli.photos import estimate_files
 
-    def estimate(file: str) -> "tools.Meal":
-        image = load_photo(file)  # a bad file is refused before any model loads
-        return tools.estimate_photo(image)
-
-    answer_each(files, estimate, None if as_json else meal_table)
+    estimate_files(files, note, as_json=as_json)
 
 
 @app.command()

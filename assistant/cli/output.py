@@ -14,7 +14,7 @@ from rich.console import Console, RenderableType
 from rich.progress import Progress
 
 from platewise.tools.errors import PlatewiseError
-from platewise.tools.progress import shown_by
+from platewise.tools.progress import report, shown_by
 from platewise.tools.text import read_text
 
 R = TypeVar("R")
@@ -29,20 +29,32 @@ def answer_each(
     table: Callable[[R, str], RenderableType] | None,
     *,
     stop_at_error: bool = False,
+    step: tuple[str, int] | None = None,
+    keys: Callable[[str], dict[str, str]] = lambda _: {},
 ) -> None:
-    """A table for each input, or else a line of JSON. A bad input doesn't stop the rest, but the status is then 1."""
+    """A table for each input, or else a line of JSON. A bad input doesn't stop the rest, but the status is then 1.
+
+    `step` is a title and the number of inputs, for a bar over them all. `keys` gives more keys for an input's line.
+    """
     failed = False
-    for one in inputs:
-        try:
-            with progress_bars():
+    with progress_bars() as clear:
+        for done, one in enumerate(inputs):
+            try:
+                if step:
+                    report(step[0], done / step[1])
                 result = answer(one)
-        except PlatewiseError as error:
-            failed = True
-            show_error(f"{one}: {error}" if table and one.strip() and len(one) < 200 else str(error), as_json=not table)
-            if stop_at_error:
-                break
-        else:
-            out.print(table(result, one)) if table else print_json(result)
+            except PlatewiseError as error:
+                clear()
+                failed = True
+                if table:
+                    show_error(f"{one}: {error}" if one.strip() and len(one) < 200 else str(error))
+                else:
+                    print_json({"error": str(error)} | keys(one))
+                if stop_at_error:
+                    break
+            else:
+                clear()
+                out.print(table(result, one)) if table else print_json(to_jsonable_python(result) | keys(one))
     if failed:
         raise typer.Exit(1)
 
@@ -71,8 +83,8 @@ def show_error(message: str, *, as_json: bool = False) -> None:
 
 
 @contextmanager
-def progress_bars() -> Iterator[None]:
-    """A bar on a terminal. Anywhere else, a line for each tenth."""
+def progress_bars() -> Iterator[Callable[[], None]]:
+    """A bar on a terminal. Anywhere else, a line for each tenth. Gives the function that clears the bar away."""
     bars = Progress(console=err, transient=True, redirect_stdout=False)
     task, last = bars.add_task("", total=1), ("", -1)
 
@@ -87,9 +99,12 @@ def progress_bars() -> Iterator[None]:
             err.print(f"{step}: {share:.0%}", soft_wrap=True)
         last = (step, int(share * 10))
 
-    try:
-        with shown_by(display):
-            yield
-    finally:
+    def clear() -> None:
         if bars.live.is_started:
             bars.stop()
+
+    try:
+        with shown_by(display):
+            yield clear
+    finally:
+        clear()

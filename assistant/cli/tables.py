@@ -27,7 +27,9 @@ def meal_table(meal: Meal, title: str = "") -> RenderableType:
     table.rows[len(meal.items) - 1].end_section, table.rows[len(meal.items)].style = True, "bold"
     missing = [Text(cards.unmatched(meal), style="yellow")] if meal.unmatched else []
     sources = [cards.citations(meal.sources)] if title else []  # in a chat, they follow the reply
-    return Group(table, *missing, Text("\n".join(filter(None, [cards.assumptions(meal), *sources])), style="dim"))
+    asked = [Text(f"{meal.question.text} Say with --note.")] if title and meal.question else []
+    footer = Text("\n".join(filter(None, [cards.assumptions(meal), *sources])), style="dim")
+    return Group(table, *missing, footer, *asked)
 
 
 def records_table(found: Mapping[str, Sequence[Record]], query: str) -> RenderableType:

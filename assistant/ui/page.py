@@ -14,8 +14,10 @@ from platewise.assistant.ui.sidebar import PARAMETER, show_sidebar
 from platewise.tools.errors import PlatewiseError
 from platewise.tools.photo.images import load_photo, to_jpeg
 
+_ANSWER = "answer"
 _WELCOME = """
-Drop a photo of a meal into the box below, and I'll estimate its foods, calories and nutrients. Then ask away:
+Drop a photo of a meal into the box below, and I'll estimate its foods, calories and nutrients. Add what you
+know, such as *no dressing* or *the rice is 200 g*. Then ask away:
 
 - *Does this suit someone building muscle?*
 - *How could I cut the fat?*
@@ -32,8 +34,9 @@ def show_page() -> None:
         store = Conversations()
         assistant = _open(store)
         sidebar = st.sidebar.empty()
+        clicked = st.session_state.pop(_ANSWER, None)
         with sidebar.container():
-            show_sidebar(store, busy=bool(typed))
+            show_sidebar(store, busy=bool(typed or clicked))
         if not assistant.exchanges and not typed:
             st.markdown(_WELCOME)
         for exchange in assistant.exchanges:
@@ -41,15 +44,27 @@ def show_page() -> None:
             show_question(exchange.text, jpeg)
             with st.chat_message("assistant", avatar=ICON):
                 show_answer([*exchange.steps, exchange.turn])
-        if typed:
-            _answer(assistant, typed.text, typed.files[0].getvalue() if typed.files else None)
+        if typed or clicked:
+            upload = typed.files[0].getvalue() if typed and typed.files else None
+            _answer(assistant, typed.text if typed else clicked, upload)
             with sidebar.container():
                 show_sidebar(store, busy=False)
-        else:
+        _offer_answers(assistant)
+        if not (typed or clicked):
             wait_for_models()
     except PlatewiseError as error:
         st.error(plain(str(error)))
         st.button("Try again")
+
+
+def _offer_answers(assistant: Assistant) -> None:
+    """To the question that the last photo's estimate asked."""
+    steps = assistant.exchanges[-1].steps if assistant.exchanges else ()
+    if question := next((step.new_meal.question for step in reversed(steps) if step.new_meal), None):
+        with st.container(horizontal=True):
+            for answer in question.answers:
+                key = f"{_ANSWER} {len(assistant.exchanges)} {answer}"
+                st.button(plain(answer), key, on_click=st.session_state.__setitem__, args=(_ANSWER, answer))
 
 
 def _open(store: Conversations) -> Assistant:

@@ -1,5 +1,6 @@
 """The app, in a real browser and with the real weights."""
 
+import re
 import shutil
 import socket
 import subprocess
@@ -106,6 +107,18 @@ def test_a_photo_gets_a_card_and_advice_that_survive_a_reload(serve, page, photo
         assert [
             url for url in requests if "leak" in url or (f"127.0.0.1:{port}" not in url and url[:4] == "http")
         ] == []
+
+
+def test_a_click_answers_a_photos_question(serve, page, photos):
+    with serve("platewise") as port:
+        page.goto(f"http://127.0.0.1:{port}")
+        messages = page.get_by_test_id("stChatMessage")
+        send(page, "also a cheeseburger, not pictured", photos / "coffee.jpg")
+        expect(messages.nth(1)).to_contain_text("How much cheeseburger was there?")
+        answer = page.get_by_test_id("stMain").get_by_role("button", name=re.compile(r"^\d+ g$")).last
+        grams = answer.inner_text()
+        answer.click()
+        expect(messages.nth(3).get_by_role("row", name="cheeseburger")).to_contain_text(grams)
 
 
 def test_the_app_offers_the_full_catalog_and_says_why_a_download_failed(serve, page, tmp_path, monkeypatch):

@@ -39,6 +39,15 @@ def test_photo_gives_a_line_for_each_file_and_fails_if_any_does(photos):
     assert Conversations().recent() == []
 
 
+def test_photo_takes_a_folder_and_a_note(photos, tmp_path):
+    (tmp_path / "empty").mkdir()
+    result = run("photo", "--json", "--note", "50 g", photos, tmp_path / "empty")
+    cat, coffee, error = json_lines(result)
+    assert (cat["file"], cat["is_food"], coffee["items"][0]["grams"]) == (str(photos / "cat.jpg"), False, 50)
+    assert error == {"error": "That folder holds no photos."}
+    assert "Estimating the photos: 67%" in result.stderr
+
+
 def test_photo_prints_a_table(photos):
     result = run("photo", photos / "coffee.jpg")
     assert result.exit_code == 0

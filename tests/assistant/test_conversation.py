@@ -9,8 +9,9 @@ from langchain.agents import create_agent
 from platewise.assistant import Assistant, Step, Turn, langchain_tools
 from platewise.assistant.agent import MAX_MODEL_CALLS
 from platewise.assistant.notes import NO_GUARANTEE
-from platewise.tools import PlatewiseError
+from platewise.tools import PlatewiseError, estimate_meal
 from platewise.tools.declarations import NO_MEAL
+from platewise.tools.meals.meal import Question
 
 pytestmark = pytest.mark.usefixtures("sees_lunch")
 
@@ -63,7 +64,7 @@ def test_an_invented_number_never_reaches_the_user(scripted, photos, lunch):
 def test_a_photo_without_food_gets_none_of_the_last_meals_figures(scripted, photos, lunch, monkeypatch):
     assistant = Assistant(model=scripted(quote, PROTEIN, f"It has {lunch.figure('protein')}."))
     assistant.chat(photo=photos / "coffee.jpg")
-    monkeypatch.setattr("platewise.tools.photo.estimate.estimate_photo", lambda _: type(lunch)(is_food=False))
+    monkeypatch.setattr("platewise.tools.photo.estimate.estimate_photo", lambda *_: type(lunch)(is_food=False))
     turn = assistant.chat("protein?", photos / "cat.jpg")
     assert not any(character.isdigit() for character in turn.reply)
     assert not turn.meal.is_food
@@ -137,3 +138,36 @@ def test_another_agent_can_use_the_tools(scripted, photos, lunch):
     assert photo.artifact.result == lunch
     assert "'protein'" in error.text
     assert lunch.figure("protein") in protein.text
+
+
+def test_what_is_said_straight_after_a_photo_corrects_it(scripted, photos):
+    assistant = Assistant(model=scripted(quote, quote, PROTEIN, quote, "Noted."))
+    assistant.chat(photo=photos / "coffee.jpg")
+    turn = assistant.chat("no broccoli, and the rice was 100 g")
+    assert turn.meal.foods == "white rice (100 g) and grilled chicken breast (60 g)"
+    assert turn.meal.foods in turn.reply
+    assert Assistant(assistant.conversation_id).exchanges[-1].meal == turn.meal
+    assert assistant.chat("how much protein?").meal == assistant.chat("no rice").meal == turn.meal
+
+
+def test_a_photos_question_ends_the_reply(scripted, photos, lunch, monkeypatch):
+    question = Question(text="How much white rice was there?", item="white rice", answers=("130 g",))
+    asking = lunch.model_copy(update={"question": question})
+    monkeypatch.setattr("platewise.tools.photo.estimate.estimate_photo", lambda *_: asking)
+    assistant = Assistant(model=scripted(quote, quote))
+    assert assistant.chat(photo=photos / "coffee.jpg").reply.endswith(question.text)
+    answered = assistant.chat("130 g")
+    assert answered.meal.items[0].grams == 130 and "?" not in answered.reply
+
+
+def test_a_meal_that_the_model_totals_is_the_turns_meal(scripted):
+    turn = Assistant(model=scripted(("estimate_meal", {"text": "100 g banana"}), quote)).chat("a banana")
+    assert turn.meal.foods == "banana (100 g)"
+
+
+def test_a_dish_outside_the_everyday_foods_still_gets_its_allergen_warning(scripted, photos, monkeypatch):
+    meal = estimate_meal("300 g pad thai")
+    renamed = meal.model_copy(update={"items": (meal.items[0].model_copy(update={"name": "sen chan"}),)})
+    monkeypatch.setattr("platewise.tools.photo.estimate.estimate_photo", lambda *_: renamed)
+    turn = Assistant(model=scripted(quote)).chat("I'm allergic to peanuts", photos / "coffee.jpg")
+    assert turn.reply.startswith("Take care: sen chan may contain peanut.")
