@@ -40,6 +40,17 @@ def width(meal):
         (SALAD, "its tofu", {"side salad": 150, "ranch dressing": 30, "tofu": 120}),
         (COMBO, "coke zero, skipped the fries", {"cheeseburger": 190, "coke zero": 400}),
         ("240 g latte", "oat milk", {"oat milk latte": 240}),
+        (CURRY, "swap the rice for quinoa", {"quinoa": 180, "chicken curry": 220}),
+        (CURRY, "the rice is my husband's", {"chicken curry": 220}),
+        (CURRY, "trying to cut carbs so no rice", {"chicken curry": 220}),
+        (CURRY, "weighed the rice, it was 90 g", {"white rice": 90, "chicken curry": 220}),
+        (CURRY, "only 100g of rice", {"white rice": 100, "chicken curry": 220}),
+        (CURRY, "theres 50 g spinach under the rice", {"white rice": 180, "chicken curry": 220, "spinach": 50}),
+        (SALAD, "the meat weighed 200 g", {"side salad": 150, "ranch dressing": 30, "chicken breast": 200}),
+        (SALAD, "no dressing and the chicken is 150g", {"side salad": 150, "chicken breast": 150}),
+        (SALAD, "this isnt chicken its turkey", {"side salad": 150, "ranch dressing": 30, "turkey": 120}),
+        (COMBO, "only ate the burger", {"cheeseburger": 190}),
+        (COMBO, "gave the fries to my dog", {"cheeseburger": 190, "cola": 400}),
     ],
 )
 def test_what_the_user_says_wins(plate, note, expected):
@@ -58,6 +69,12 @@ def test_what_the_user_says_wins(plate, note, expected):
         "suggest something without rice",
         "calories in a banana",
         "lentils or rice",
+        "what if its brown rice",
+        "the rice was a bit dry",
+        "swap the bagel for toast",
+        "spinach has lots of iron",
+        "there's salmon in the fridge",
+        "had oatmeal for breakfast, is this ok for lunch",
     ],
 )
 def test_questions_and_other_meals_change_nothing(note):

@@ -1,10 +1,12 @@
 """Where a food that the user names belongs among those that were seen."""
 
+import re
 from dataclasses import dataclass
 
 from platewise.tools.catalog.embedding import embed
 from platewise.tools.catalog.index import catalog
 from platewise.tools.catalog.lexicon import main_term
+from platewise.tools.catalog.named import named
 from platewise.tools.catalog.terms import terms
 from platewise.tools.catalog.words import words
 from platewise.tools.meals.categories import DRINKS, HOT_DRINKS, MIXED
@@ -16,6 +18,30 @@ from platewise.tools.meals.typed import estimate_meal
 AS_SAID = "the amount that you gave"
 NAMED = "named by you"
 _PROTEINS = frozenset(terms("chicken beef pork lamb turkey duck goat fish salmon tuna shrimp tofu paneer ham steak"))
+# What people call a food without naming it, as patterns on its name and its USDA category.
+_GROUPS = {
+    tuple(terms(word)): re.compile(pattern, re.IGNORECASE)
+    for said, pattern in {
+        "meat": r"meat|beef|pork|lamb|chicken|turkey|poultry|sausage|bacon|cold cuts",
+        "fish, seafood": r"fish|seafood",
+        "veg, veggies, vegetables": r"vegetables|broccoli|carrots|spinach|string beans|cabbage",
+        "greens, leaves, salad": r"lettuce|spinach|dark green|cabbage|salad$",
+        "fruit": r"fruits|berries|apples|bananas|grapes|melons|pears|peaches|pineapple|mango",
+        "berries": r"berr(?:y|ies)",
+        "nuts": r"nuts and seeds",
+        "cheese": r"; cheese",
+        "bread": r"; (?:yeast breads|rolls and buns)",
+        "pasta, noodles": r"; pasta",
+        "burger": r"; burgers",
+        "potatoes": r"; .*potatoes",
+        "starch, grain": r"; .*(?:rice|pasta|grain|potatoes|grits|oatmeal)",
+        "mash": r"^mashed",
+        "chips, potato chips, fries": r"chips|fries",
+        "sauce, dressing, dip": r"sauces|dressings|condiments|dips|mayonnaise",
+        "soda, pop": r"soft drinks",
+    }.items()
+    for word in said.split(", ")
+}
 _TOPPING_G = 45  # a food that is usually served in less is never what a main food really is
 _ALIKE = 0.5  # cosine between names
 
@@ -33,8 +59,18 @@ class Place:
 def place_said(said: Said, places: list[Place], denied: list[Place], within: list[str]) -> None:
     """Confirms a food that was seen, or takes the place of one, or else is added."""
     new, free = said.item, [place for place in places if not place.is_confirmed]
+    if said.must_be_seen and not (meant(said.about, places) or any(holds(one.item, said.about) for one in places)):
+        return
+    if not said.about and not any(holds(one.item, new.name) for one in places):
+        members = [one for one in meant(new.name, places) if one not in denied]
+        if len(members) == 1 and not (said.is_extra or (said.is_instead and not said.has_amount)):
+            amount = new if said.has_amount else members[0].item  # "the meat was 200 g"
+            _settle(members[0], members[0].item.model_copy(update={"grams": amount.grams, "count": amount.count}), said)
+            return
     same = (one for one in places if holds(one.item, new.name) and not any(holds(one.item, name) for name in within))
-    place = min((one for one in same if one not in denied), key=lambda one: len(one.item.name), default=None)
+    place = min(
+        (one for one in same if one.is_confirmed or one not in denied), key=lambda one: len(one.item.name), default=None
+    )
     if place and (is_called(new.name, place.item) or not said.has_amount):
         is_renamed = is_called(new.name, place.item) and not set(words(new.name)) <= set(words(place.item.name))
         amount = new if said.has_amount else place.item
@@ -60,8 +96,11 @@ def place_said(said: Said, places: list[Place], denied: list[Place], within: lis
 def _mistaken(said: Said, free: list[Place], denied: list[Place]) -> Place | None:
     """The food that was seen where this one is."""
     new = said.item
+    if said.about and not said.is_extra:
+        for place in meant(said.about, free) or (one for one in free if holds(one.item, said.about)):
+            return place
     for place in free:
-        if main_term(new.name) == main_term(place.item.name) or (said.about and holds(place.item, said.about)):
+        if main_term(new.name) == main_term(place.item.name) and not (said.is_extra and _is_topping(new)):
             return place
     rivals = [place for place in free if is_drink(place.item) == is_drink(new)]
     if said.is_extra or not rivals or (main_term(new.name) == "milk" and not said.is_instead):
@@ -74,8 +113,9 @@ def _mistaken(said: Said, free: list[Place], denied: list[Place]) -> Place | Non
     if max(likeness.values()) >= _ALIKE:
         return max(rivals, key=lambda place: likeness[place])
     is_named = said.is_instead or (len(free) == 1 and not said.has_amount)
-    if _is_dish(new) or (is_named and new.grams >= _TOPPING_G):
-        return max(rivals, key=lambda place: (likeness[place] + 0.2) * place.item.grams)
+    if _is_dish(new) or (is_named and not _is_topping(new)):
+        alike = [one for one in rivals if _groups(one.item) & _groups(new) and not _is_dish(new)]
+        return max(alike or rivals, key=lambda place: (likeness[place] + 0.2) * place.item.grams)
     return None
 
 
@@ -103,6 +143,19 @@ def _variant(dish: MealItem, said: Said, within: list[str]) -> MealItem | None:
     return in_place_of(dish, found[0], is_same_food=True)
 
 
+def meant(name: str, places: list[Place]) -> list[Place]:
+    """Those that a name refers to: by their own name, or else by another for the same food or for its kind."""
+    if called := [one for one in places if is_called(name, one.item)]:
+        return called
+    if name == "drink":
+        return [one for one in places if is_drink(one.item)]
+    if (group := tuple(terms(name))) in _GROUPS:
+        plain = (one for one in places if not _is_dish(one.item) or name in ("burger", "pasta"))
+        return [one for one in plain if group in _groups(one.item)]
+    usual = named(name)
+    return [one for one in places if usual and usual.record == one.item.source.name]
+
+
 def holds(item: MealItem, name: str) -> bool:
     return set(terms(name)) <= set(terms(item.name))
 
@@ -119,12 +172,21 @@ def _category(item: MealItem) -> str:
     return (item.source.name in index.generics.rows and index.named(item.source.name).category) or ""
 
 
+def _groups(item: MealItem) -> set[tuple[str, ...]]:
+    text = f"{item.name}; {_category(item)}"
+    return {group for group, pattern in _GROUPS.items() if pattern.search(text)}
+
+
 def _kinds(item: MealItem) -> set[str]:
     return {_category(item) or item.name, *("protein" for term in terms(item.name) if term in _PROTEINS)}
 
 
+def _is_topping(item: MealItem) -> bool:
+    return item.grams < _TOPPING_G
+
+
 def _is_dish(item: MealItem) -> bool:
-    return bool(MIXED.search(_category(item)))
+    return bool(MIXED.search(_category(item))) and not _category(item).startswith("Mashed")
 
 
 def is_drink(item: MealItem) -> bool:

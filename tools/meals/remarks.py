@@ -12,6 +12,7 @@ from platewise.tools.catalog.terms import terms
 from platewise.tools.catalog.words import key, words
 from platewise.tools.errors import PlatewiseError
 from platewise.tools.meals.amounts import read_mentions
+from platewise.tools.meals.categories import MIXED
 from platewise.tools.meals.grouping import Grouper
 from platewise.tools.meals.items import item_for
 from platewise.tools.meals.matching import Food, Matcher
@@ -26,28 +27,40 @@ from platewise.tools.meals.wording import normalize
 from platewise.tools.nutrients import MEASURES
 
 _EXTRA = re.compile(
-    r"\b(?:also|plus|too|added|extra|theres|there (?:is|was|are)|under\w*|hidden|hiding|inside|mixed in|stirred"
-    r"|(?:cooked|fried|tossed) (?:in|with)|drizzl\w*|on (?:top|the side)|as well|forgot|missed)\b"
+    r"\b(?:also|plus|too|added|add(?!.* to my)|extra(?! virgin| lean)|theres|there (?:is|was|are|were)|as well"
+    r"|under(?:neath)?|beneath|hidden|hiding|buried|inside|on (?:top|the side)|(?:in|on|over|with) (?:it|them|there)"
+    r"|mixed (?:in|into|through)|stirred|drizzl\w*|sprinkl\w*|poured|spread(?= some| an?\b)"
+    r"|(?:cooked|fried|sauteed|roasted|tossed|dipped|topped|stuffed|filled|loaded|covered|smothered|dressed|brushed"
+    r"|glazed)(?: it| them)? (?:in|with)|(?:it|this) (?:has|had|contains)|came with|(?:washed it )?down with"
+    r"|forgot|(?<!i )missed|missing|not (?:pictured|shown|visible|in (?:the )?(?:photo|pic\w*|frame|shot))"
+    r"|(?:off|out of) (?:camera|frame|shot|screen)|(?:you |u )?cant see|after(?:wards)?(?= *$))\b"
+)
+_WHERE = re.compile(
+    r"\b(?:under(?:neath)?|beneath|behind|inside|in|into|on top of|on|over) the ([a-z]+(?: [a-z]+)?) *$"
 )
 _ONLY = re.compile(
-    r"\b(?:its (?:just|only)|nothing (?:else|but))\b"
-    r"|^ *(?:just|only) (?!had|ate|got|made|\w+ed\b|a (?:little|bit|splash))"
-)
-_UNSEEN = re.compile(
-    r"\bnot (?:pictured|shown|visible|in (?:the )?(?:photo|pic\w*|frame|shot))\b|\b(?:you |u )?cant see\b"
+    r"\b(?:its (?:just|only)|nothing (?:else|but)|only (?:ate|had|eating) the)\b"
+    r"|^ *(?:just|only) (?!had|ate|got|made|\w+ed\b|a (?:little|bit|splash))(?!.*\d)"
 )
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in {
-        r"\b(?:i )?(?:didnt|did not|wont|not) (?:eat|have|touch|use|drink|finish)(?:ing)?\b": "without",
-        r"\bfor (?:tea|my \w+)\b": "",
-        r"\b(?:ignore|skipped|removed?|(?:took|picked|scraped|left) (?:off|out)|dont count)\b": "without",
-        r"\b(?:took|picked|scraped|peeled) (.+?) (?:off|out)\b": r"without \1",
-        r"\b(?:the )?(\w+) (?:without|is not|arent|are not) mine\b": r"without \1",
-        r"\bthe (\w+(?: \w+)?) (?:is|was|are|were)(?: actually| really)? (?=[a-z])(?!about|around|roughly|only|like)"
-        r"(.+)": r"\2 for_the_ \1",
+        r"\bfor (?:tea|my \w+)\b|\bfrom (?:the|a|my|our|that) [a-z ]+$": "",
+        r"\b((?:no|not|without) [a-z ]+?) (?:just|only)\b": r"\1;",
+        r"\b(?:only|just|homemade|leftover|(?:loads|lots|a lot|a bunch) of)\b": "",
+        r"\b(the (?!whole|entire|total)[a-z]+) (?:portion|serving)\b": r"\1",
+        r"\b(?:closer to|close to|nearer|more like|at least)(?= \d)": "about",
+        r"\b(?:is|was|are|were)(?: way| much| a bit| a lot)? (?:less|more) *$": "",
+        r"\b(?:is|was|are|were) butter(?:ed|y)\b": "has butter",
     }.items()
 ]
+_SUBJECT = re.compile(
+    r" *(?:(?:and|oh|no|ok|actually|fyi|hey|hi|sorry|nope) )*(the |that |those )?((?:[a-z]+ ){0,2}?[a-z]+)"
+    r"(?: (?:in|on) (?:the \w+|it|top))?"
+    r" (?:is|was|are|were|(has|had|contains))(?: actually| really)? (?!not\b|without)(.+)"
+)
+_THING = re.compile(r"\b(?:stuff|things?|bits?|ones?|drink|greens|veg|veggies|side|sauce|dressing|topping|filling)$")
+_PARTS = {"middle", "bottom", "center", "centre", "bowl", "mix"}
 _OF_THE_WHOLE = re.compile(
     r"\b(?:whole|total|all|altogether|together|everything|plate|bowl|portion|meal|thing|weigh\w*|scale)\b"
     rf"(?: (?:is|was|weigh\w*|about|around|of it|came to|like|says|said))*:? ?{WEIGHT}(?! of)"
@@ -61,6 +74,7 @@ _PART_EATEN = re.compile(
     r"(0\.\d+|[1-9](?= of))(?: of)?(?: (?:it|this|that|these|them|the plate))?\W*$"
 )
 _MOST_STRAYS = 2
+_LIST = 3  # foods in a row are a plate's, whatever else is said
 _NUTRIENTS = {key(word) for measure in MEASURES.values() for word in measure.words}
 
 
@@ -70,6 +84,7 @@ class Said(NamedTuple):
     is_extra: bool  # it is there besides what was seen
     is_instead: bool  # it is what something seen really is
     about: str = ""  # the "rice" of "the rice is brown"
+    must_be_seen: bool = False  # it says nothing unless what it is about is on the plate
 
 
 @dataclass
@@ -93,62 +108,90 @@ def read_remarks(text: str) -> Remarks:
     if not text.strip():
         return Remarks()
     remarks, matcher = Remarks(), Matcher(catalog(), Vocabulary(catalog()))
+    earlier: list[Food] = []
     for clause in statements(normalize(text)):
         remarks.is_all |= bool(_ONLY.search(clause))
         if part := _PART_EATEN.match(clause):
             remarks.share = float(part[1]) or None
-        else:
-            _read(clause, matcher, remarks)
+        elif "_gone_" in clause or re.search(r"\bwithout (?:it|them|those|that)\b(?: \w+)?\W*$", clause):
+            gone = _read_gone(clause, earlier, matcher, remarks)
+            remarks.said = [one for one in remarks.said if one.item.name not in gone]
+            earlier = []
+        elif clause.strip():
+            earlier = _read(clause, earlier, matcher, remarks)
     return remarks
 
 
-def _read(clause: str, matcher: Matcher, remarks: Remarks) -> None:
-    is_extra, is_instead = bool(_EXTRA.search(clause) or _UNSEEN.search(clause)), bool(IT_IS.search(clause))
-    clause = _EXTRA.sub(" and ", IT_IS.sub(" ", _UNSEEN.sub(" ", clause)))
+def _read_gone(clause: str, earlier: list[Food], matcher: Matcher, remarks: Remarks) -> list[str]:
+    """As in "the fries are my wife's", or in "didn't eat them" after the fries came up."""
+    foods, absent = _foods(clause.replace("_gone_", ";"), matcher)
+    gone = [food.name for food in foods or ([] if absent else earlier[-1:])]
+    remarks.absent += gone + absent
+    return gone
+
+
+def _read(clause: str, earlier: list[Food], matcher: Matcher, remarks: Remarks) -> list[Food]:
+    """Returns the foods that the clause names, which the next may refer to."""
     for pattern, replacement in _REWRITES:
         clause = pattern.sub(replacement, clause)
-    if remarks.said and re.search(r"without (?:it|them|any)\W*$", clause):
-        remarks.absent.append(remarks.said.pop().item.name)
-        return
-    clause, _, about = clause.partition(" for_the_ ")
+    is_swap, clause = "_swap_" in clause, clause.replace("_swap_", "")
+    is_instead = bool(IT_IS.search(clause))
+    where = _WHERE.search(clause)
+    is_placed = where and (where[1] in _PARTS or matcher.vocabulary.nouns(where[1]))
+    is_extra = bool(_EXTRA.search(clause) or (is_placed and not is_instead)) and "instead" not in clause
+    about, must_be_seen, subject = "", False, _SUBJECT.fullmatch(clause)
+    is_subject = subject and (_THING.search(subject[2]) or matcher.vocabulary.is_food(subject[2].split()))
+    if subject and is_subject and (subject[3] or not (is_extra or re.search(WEIGHT, clause))):
+        about, is_extra, clause = subject[2], bool(subject[3]), f"{'with ' if subject[3] else ''}{subject[4]}"
+        must_be_seen = is_swap or not (subject[1] or _THING.search(about))
+    elif is_swap:
+        return []
+    clause = _WHERE.sub(" ", clause) if is_placed else clause
+    clause = re.sub(r"\b(?:extra(?! virgin| lean)|added|hidden)\b", " ", clause)  # keeps "2 tbsp extra butter" whole
+    clause = " ".join(_EXTRA.sub(" plus ", IT_IS.sub(" ", clause)).split())
     foods, absent = _foods(clause, matcher)
-    if about and not foods:  # "the rice is brown"
-        foods, absent = _foods(f"{clause} {about}", matcher)
-    weight = _OF_THE_WHOLE.search(clause) or _IN_TOTAL.search(clause) or (not foods and re.search(WEIGHT, clause))
-    if (
-        weight
-        and not _NO_FOODS_WEIGHT.search(clause)
-        and (len(foods) != 1 or re.search("whole|total|all|thing", clause))
-    ):
-        remarks.total_g = grams_in(weight[1], weight[2]) or None
-        foods, absent = _foods(clause.replace(weight[0], " "), matcher)
+    if about and not (foods or is_extra):  # "the rice is brown"
+        foods, absent = _foods(re.sub(r"(?= not )|$", f" {about}", clause, count=1), matcher)
+    whole = _OF_THE_WHOLE.search(clause) or _IN_TOTAL.search(clause)
+    weight = whole or (not foods and re.search(WEIGHT, clause))
+    if weight and not _NO_FOODS_WEIGHT.search(clause):
+        is_total = re.search(r"whole|total|\ball|thing|together|plate|bowl|meal", clause)
+        if not (is_total or foods) and len(earlier) == 1 and not MIXED.search(earlier[0].category):
+            clause = f"{weight[1]} {weight[2]} {earlier[0].name}"  # "weighed the chicken, it was 200 g"
+            foods, absent = _foods(clause, matcher)
+        elif len(foods) != 1 or re.search(r"whole|total|\ball|thing|together", clause):
+            remarks.total_g = grams_in(weight[1], weight[2]) or None
+            foods, absent = _foods(clause.replace(weight[0], " "), matcher)
     has_cue = is_extra or is_instead or about or absent or any(food.mention.amount.is_measured for food in foods)
     is_undecided = " or " in clause and not absent
-    if is_undecided or _strays(clause, [*absent, *(food.name for food in foods)], matcher) > (
-        _MOST_STRAYS if has_cue else 0
-    ):
-        return
+    names = [name for food in foods for name in (food.name, *food.included)]
+    most_strays = _MOST_STRAYS if has_cue or len(foods) >= _LIST else 0
+    if is_undecided or _strays(clause, [*absent, *names], matcher) > most_strays:
+        return foods
+    if not has_cue and earlier and remarks.said:  # "inside is beans, rice and steak"
+        is_extra = remarks.said[-1].is_extra
     remarks.absent += absent
     for food in foods:
-        amount, is_with = food.mention.amount, food.goes_with or re.match(" *(?:with|w) ", clause)
-        item = item_for(food, food.record, matcher) if food.record else None
-        if item:
+        amount, is_with = food.mention.amount, food.goes_with or re.match("(?:with|w) ", clause)
+        if item := item_for(food, food.record, matcher) if food.record else None:
             is_beside = is_extra or bool(is_with and not about)
-            remarks.said.append(Said(item, amount.is_given, is_beside, is_instead or bool(about), about))
+            remarks.said.append(Said(item, amount.is_given, is_beside, is_instead or bool(about), about, must_be_seen))
+    return foods
 
 
 def _foods(clause: str, matcher: Matcher) -> tuple[list[Food], list[str]]:
     """Those that are there, and the names of those that aren't."""
     present, absent, is_absent = [], [], False
     for one in read_mentions(clause, matcher):
-        is_absent = one.link is Link.WITHOUT or (is_absent and one.link is Link.AND)
+        is_absent = one.link is Link.WITHOUT or (is_absent and one.link is Link.AND and not one.amount.is_given)
         if not is_absent:
             present.append(one)
         elif matcher.vocabulary.nouns(phrase := " ".join(matcher.vocabulary.content(one.words))):
             absent.append(phrase)
-    return [
-        food for food in Grouper(matcher).foods(present) if _is_plain(food, matcher) and not _is_nutrient(food)
-    ], absent
+    foods = Grouper(matcher).foods(present)
+    if any(" and " in food.name and not _is_plain(food, matcher) for food in foods):  # "sesame oil and soy sauce"
+        foods = [food for one in present for food in Grouper(matcher).foods([one])]
+    return [food for food in foods if _is_plain(food, matcher) and not _is_nutrient(food)], absent
 
 
 def _strays(clause: str, names: Sequence[str], matcher: Matcher) -> int:
@@ -180,5 +223,7 @@ def _is_nutrient(food: Food) -> bool:
     """Sugar is a food only when it is spooned on."""
     names = set(words(food.name))
     if names <= _NUTRIENTS | {"high", "low", "more", "less"}:
-        return not ("sugar" in names and (food.mention.amount.is_given or food.goes_with))
+        return not (
+            "sugar" in names and (food.mention.amount.is_given or food.goes_with or food.mention.joint == "plus")
+        )
     return bool(names & _NUTRIENTS - {*words(food.record.title if food.record else "")}) and not named(food.name)
