@@ -8,6 +8,7 @@ from platewise.tools import Meal, Restrictions, assess_meal, break_down, look_up
 from platewise.tools.advice.restrictions import read_restrictions
 from platewise.tools.catalog.everyday import everyday, everyday_foods
 from platewise.tools.catalog.index import record_of
+from platewise.tools.catalog.records import TYPICAL, Portion, Record
 from platewise.tools.declarations import TOOLS, Context
 from platewise.tools.meals.meal import item_of
 from platewise.tools.nutrients import Nutrient
@@ -97,3 +98,11 @@ def test_a_breakdown_names_the_main_source(lunch):
 def test_a_lookup_compares_two_foods_and_lists_what_it_lacks():
     assert look_up(["apple", "lentils"], "protein").comparison == "lentils has more protein"
     assert look_up(["zzqxv"]).lines() == ["No record of zzqxv."]
+
+
+def test_a_look_up_quotes_the_portion_nearest_to_a_usual_one(monkeypatch):
+    sizes = {"1 fl oz": 30, "1 cup": 240, TYPICAL: 255}
+    portions = tuple(Portion(text=text, amount=grams) for text, grams in sizes.items())
+    drink = Record(id="fdc:1", name="Wattle drink", kind="survey", nutrients={"energy_kcal": 50}, portions=portions)
+    monkeypatch.setattr("platewise.tools.advice.lookup.search", lambda *_, **__: [drink])
+    assert look_up(["wattle drink"]).servings[0].size == "1 cup, 240 g"

@@ -5,8 +5,9 @@ from typing import Literal
 
 from platewise.tools.advice.levels import Level, serving_level
 from platewise.tools.catalog.everyday import everyday
-from platewise.tools.catalog.records import Portion, Source
+from platewise.tools.catalog.records import TYPICAL, Portion, Record, Source
 from platewise.tools.catalog.search import respell, search, without_amount
+from platewise.tools.meals.weighing import usual_grams
 from platewise.tools.nutrients import MACROS, Frozen, Nutrient, Nutrients, figures, number, word
 
 _ABOUT_THE_SAME = 0.1
@@ -69,7 +70,7 @@ def look_up(foods: Sequence[str], nutrient: Nutrient | None = None) -> Lookup:
 def _serving(name: str, nutrient: Nutrient | None) -> Serving | None:
     for record in search(name, limit=1):
         plain = everyday(respell(without_amount(name)))
-        portion = plain.portion if plain else next(iter(record.portions), Portion(text="", amount=100))
+        portion = plain.portion if plain else _usual_portion(record)
         weight = f"{number(portion.amount)} {record.unit}"
         measure = portion.text.partition("(")[0].partition(",")[0].strip()  # "1 cup, chopped (1/2 inch pieces)"
         nutrients = record.nutrients_in(portion.amount)
@@ -84,3 +85,9 @@ def _serving(name: str, nutrient: Nutrient | None) -> Serving | None:
             level=serving_level(nutrient, amount) if nutrient and amount is not None else None,
         )
     return None
+
+
+def _usual_portion(record: Record) -> Portion:
+    """The one nearest to what people have. A record's first may be "1 fl oz"."""
+    usual_g, named = usual_grams(record), (one for one in record.portions if one.text != TYPICAL)
+    return min(named, key=lambda one: abs(one.amount - usual_g), default=Portion(text="", amount=100))
