@@ -149,7 +149,7 @@ class Assistant:
         remarks = remarks_on(last.meal, text)
         meal = corrected(last.meal, remarks) if remarks.is_pointed else last.meal
         is_news = (meal.foods, meal.range) != (last.meal.foods, last.meal.range)
-        return meal if meal.is_food and is_news else None
+        return meal if is_news else None
 
     def _read_photo(self, photo_id: str) -> str | None:
         jpeg = self._photos.get(photo_id) or self._store.photo(self.conversation_id, photo_id)

@@ -118,3 +118,12 @@ def test_any_note_gives_a_possible_meal_or_a_message(note, is_asking):
     else:
         assert all(item.grams >= 0 for item in meal.items)
         assert all(low <= getattr(meal.total, key) + 1e-6 <= high + 2e-6 for key, (low, high) in meal.range.items())
+
+
+def test_a_list_of_ingredients_is_inside_the_dish_and_sides_are_not():
+    lasagna = seen("300 g lasagna")
+    made = grams(correct_meal(lasagna, "beef, ricotta and spinach"))
+    assert {"lasagna", "ricotta", "spinach"} <= made.keys() and sum(made.values()) == pytest.approx(300, abs=2)
+    assert grams(correct_meal(lasagna, "with garlic bread and a side salad"))["lasagna"] == 300
+    blended = correct_meal(seen("350 g fruit smoothie"), "made with 200 g milk, 120 g banana and 30 g oats")
+    assert grams(blended) == {"milk": 200, "banana": 120, "oats": 30}

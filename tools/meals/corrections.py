@@ -8,7 +8,17 @@ from platewise.tools.catalog.terms import terms
 from platewise.tools.errors import PlatewiseError
 from platewise.tools.meals.edits import replace_item, with_items
 from platewise.tools.meals.meal import Meal, MealItem, checked, scaled
-from platewise.tools.meals.placing import AS_SAID, NAMED, Place, holds, is_called, is_drink, meant, place_said
+from platewise.tools.meals.placing import (
+    AS_SAID,
+    NAMED,
+    Place,
+    holds,
+    is_called,
+    is_drink,
+    meant,
+    place_ingredients,
+    place_said,
+)
 from platewise.tools.meals.remarks import Remarks, Said, read_remarks
 from platewise.tools.meals.typed import estimate_meal
 from platewise.tools.meals.wording import normalize
@@ -56,13 +66,14 @@ def corrected(meal: Meal, remarks: Remarks) -> Meal:
     seen = places.copy()
     denied = [place for name in remarks.absent for place in meant(name, places)]
     within = [name for name in remarks.absent if not meant(name, places)]
-    for said in sorted(remarks.said, key=lambda one: not any(holds(place.item, one.item.name) for place in places)):
+    others = remarks.said if remarks.absent else place_ingredients(remarks.said, places)
+    for said in sorted(others, key=lambda one: not any(holds(place.item, one.item.name) for place in places)):
         place_said(said, places, denied, within)
     # "No butter, just salsa" and "just olive oil on it" are about a topping, not the plate.
     is_all = remarks.is_all and not remarks.absent and any(place.is_confirmed for place in seen)
     places = [one for one in places if one.is_confirmed or not (one in denied or is_all)]
     if not places:
-        return Meal(is_food=False, unmatched=("anything else on the plate",))
+        raise PlatewiseError("That leaves nothing on the plate. Say what is there instead, as in: it's lentil soup.")
     for name in within:
         _take_out(name, places)
     if remarks.total_g:

@@ -9,7 +9,7 @@ from platewise.tools.catalog.lexicon import main_term
 from platewise.tools.catalog.named import named
 from platewise.tools.catalog.terms import terms
 from platewise.tools.catalog.words import words
-from platewise.tools.meals.categories import DRINKS, HOT_DRINKS, MIXED
+from platewise.tools.meals.categories import BREADS, DRINKS, HANDHELD, HOT_DRINKS, MIXED, SIDES
 from platewise.tools.meals.edits import in_place_of
 from platewise.tools.meals.meal import MealItem
 from platewise.tools.meals.remarks import Said
@@ -42,6 +42,10 @@ _GROUPS = {
     }.items()
     for word in said.split(", ")
 }
+_DISHES = re.compile(rf"{MIXED.pattern}|restaurant foods|macaroni and|chow mein|soups", re.IGNORECASE)
+_BLENDED = re.compile("smoothie|shake", re.IGNORECASE)
+_BESIDE = re.compile(rf"{SIDES.pattern}|{BREADS.pattern}|salad|rice|potatoes|cake|cookie|yogurt|candy", re.IGNORECASE)
+_LISTED_SHARE = 0.4  # of a dish's weight, at most, for ingredients that have no amount
 _TOPPING_G = 45  # a food that is usually served in less is never what a main food really is
 _ALIKE = 0.5  # cosine between names
 
@@ -54,6 +58,40 @@ class Place:
     @property
     def is_weighed(self) -> bool:
         return AS_SAID in self.item.assumptions
+
+
+def place_ingredients(listed: list[Said], places: list[Place]) -> list[Said]:
+    """A list of what a dish is made of takes up part of its weight, and isn't served on top. Returns the rest."""
+    dishes = [one for one in places if _is_dish(one.item) or _BLENDED.search(_category(one.item))]
+    if not (host := max(dishes, key=lambda one: one.item.grams, default=None)):
+        return listed
+    unseen = (one for one in listed if not any(holds(place.item, one.item.name) for place in places))
+    parts = [one for one in unseen if _can_be_in(host.item, one)]
+    if len(parts) < 2 or any(_is_dish(one.item) and not holds(host.item, one.item.name) for one in listed):
+        return listed
+    rest, room_g = [one for one in listed if one not in parts], host.item.grams
+    if filling := next((one for one in parts if not one.has_amount and _variant(host.item, one, [])), None):
+        host.item = _variant(host.item, filling, []) or host.item
+        parts.remove(filling)
+    guessed_g = sum(one.item.grams for one in parts if not one.has_amount)
+    factor = min(_LISTED_SHARE * room_g / guessed_g, 1) if guessed_g else 1
+    for one in parts:
+        guess = {"grams": one.item.grams * factor, "count": None, "assumptions": (f"part of the {host.item.name}",)}
+        places.append(Place(one.item))
+        _settle(places[-1], one.item if one.has_amount else one.item.model_copy(update=guess), one)
+        room_g -= places[-1].item.grams
+    is_its_bread = HANDHELD.search(_category(host.item))
+    if room_g < _LISTED_SHARE * host.item.grams and not (guessed_g or is_its_bread):
+        places.remove(host)  # the amounts given are its recipe
+    else:
+        host.item = host.item.model_copy(update={"grams": max(room_g, _LISTED_SHARE * host.item.grams), "count": None})
+        host.is_confirmed = True
+    return rest
+
+
+def _can_be_in(dish: MealItem, said: Said) -> bool:
+    is_side = not _BLENDED.search(_category(dish)) and _BESIDE.search(f"{said.item.name}; {_category(said.item)}")
+    return not (said.about or _is_dish(said.item) or is_side)
 
 
 def place_said(said: Said, places: list[Place], denied: list[Place], within: list[str]) -> None:
@@ -186,7 +224,7 @@ def _is_topping(item: MealItem) -> bool:
 
 
 def _is_dish(item: MealItem) -> bool:
-    return bool(MIXED.search(_category(item))) and not _category(item).startswith("Mashed")
+    return bool(_DISHES.search(_category(item))) and not _category(item).startswith("Mashed")
 
 
 def is_drink(item: MealItem) -> bool:

@@ -1,6 +1,6 @@
 """VIF²'s view of a plate: its totals, shared out among its ingredients."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 
 import numpy as np
 import torch
@@ -8,7 +8,7 @@ from scipy.optimize import lsq_linear
 from torch import Tensor
 
 from platewise.tools.catalog.everyday import everyday
-from platewise.tools.meals.meal import MealItem
+from platewise.tools.meals.remarks import Remarks, Said
 from platewise.tools.photo.model import PhotoModel
 from platewise.tools.photo.views import Views
 from platewise.tools.photo.vif2 import QUANTITIES
@@ -18,25 +18,38 @@ _MAX_FOODS = 6
 _OF_ENERGY = 0.7
 _MIN_SHARE = 0.06
 _TOLERANCE = np.array([2.0, 2.0, 2.5, 2.5, 15.0])  # how far the items' sum may stray from each of the QUANTITIES
-_SAID = 5.0  # logits for an ingredient that the user names
+_LISTED = 2.0  # logits for an ingredient that the user names
+_LEAST_LISTED = 1.5  # and how far it may then trail the likeliest, were that named too
 
 
-def ingredient_shares(model: PhotoModel, views: Views, said: Sequence[MealItem] = ()) -> Tensor:
-    labels = {food.label for item in said if (food := everyday(item.name))}
-    named = torch.tensor([food.name in labels for food in model.sights.foods[: model.sights.ingredients]])
-    shares: Tensor = (model.predictor(views.pooled.mean(0)) + _SAID * named).softmax(-1)
+def listed_ingredients(model: PhotoModel, remarks: Remarks) -> dict[int, Said]:
+    """The foods that the user names as part of what is seen, and that VIF² knows. They go into it, not on top."""
+    plain = (
+        one
+        for one in remarks.said
+        if not (remarks.absent or one.has_amount or one.is_extra or one.about or one.must_be_seen)
+    )
+    labels = {food.label: one for one in plain if (food := everyday(one.item.name))}
+    known = model.sights.foods[: model.sights.ingredients] if labels else ()
+    return {at: labels[food.name] for at, food in enumerate(known) if food.name in labels}
+
+
+def ingredient_shares(model: PhotoModel, views: Views, listed: Collection[int] = ()) -> Tensor:
+    logits = model.predictor(views.pooled.mean(0))
+    logits[[*listed]] = (logits[[*listed]] + _LISTED).clamp(min=logits.max() + _LISTED - _LEAST_LISTED)
+    shares: Tensor = logits.softmax(-1)
     return shares
 
 
-def share_out(model: PhotoModel, shares: Tensor, totals: Tensor) -> dict[int, float]:
+def share_out(model: PhotoModel, shares: Tensor, totals: Tensor, listed: Collection[int] = ()) -> dict[int, float]:
     """The grams whose catalog values add up closest to the totals, while staying near the predicted shares."""
     likeliest = shares.topk(min(_CONSIDERED, len(shares)))
-    energies = likeliest.values * torch.tensor(
-        [model.sights.record(at).nutrients.energy_kcal for at in likeliest.indices.tolist()]
-    )
+    densities = [model.sights.record(at).nutrients.energy_kcal for at in likeliest.indices.tolist()]
+    energies = likeliest.values * torch.tensor(densities)
     # By weight or by energy, since a spoon of oil weighs nothing.
     worth = torch.maximum(likeliest.values, energies / energies.sum().clamp(min=1) * _OF_ENERGY).topk(_MAX_FOODS)
-    kept = likeliest.indices[worth.indices[worth.values >= worth.values[0].clamp(max=_MIN_SHARE)]].tolist()
+    seen = likeliest.indices[worth.indices[worth.values >= worth.values[0].clamp(max=_MIN_SHARE)]].tolist()
+    kept = [*dict.fromkeys([*seen, *listed])]
     values = [model.sights.record(at).nutrients for at in kept]
     content = np.array([[*(getattr(one, key) / 100 for key in QUANTITIES[:-1]), 1] for one in values]).T
     parts, is_learnt = (shares[kept] / shares[kept].sum()).numpy(), model.errors[:, 0].isfinite().numpy()
