@@ -93,6 +93,10 @@ def _columns(row: list[str]) -> dict[str, int]:
 
 def _number(row: Mapping[str, str], name: str, decimal: str, line: int) -> float:
     text = with_point(" ".join(row[name].lower().split()), decimal)
-    if not (match := re.fullmatch(rf"({NUMBER}|\.\d+) ?{'(kcal)?' if name == 'energy_kcal' else 'g?'}", text)):
+    if not (
+        match := re.fullmatch(
+            rf"((?:{NUMBER}|\.\d+)(?:e[-+]?\d\d?)?) ?{'(kcal)?' if name == 'energy_kcal' else 'g?'}", text
+        )
+    ):
         raise PlatewiseError(f"Line {line} of {LABELS} has {row[name][:40]} for {name}. Give a number, or nothing.")
     return float(match[1])

@@ -115,7 +115,7 @@ def test_a_click_answers_a_photos_question(serve, page, photos):
         messages = page.get_by_test_id("stChatMessage")
         send(page, "also a cheeseburger, not pictured", photos / "coffee.jpg")
         expect(messages.nth(1)).to_contain_text("How much cheeseburger was there?")
-        answer = page.get_by_test_id("stMain").get_by_role("button", name=re.compile(r"^\d+ g$")).last
+        answer = page.get_by_role("button", name=re.compile(r"^\d+ g$")).last
         grams = answer.inner_text()
         answer.click()
         expect(messages.nth(3).get_by_role("row", name="cheeseburger")).to_contain_text(grams)
