@@ -48,7 +48,10 @@ def assumptions(meal: Meal) -> str:
     for item in meal.items:
         for assumption in item.assumptions:
             foods.setdefault(assumption, []).append(item.name)
-    lines = [f"{', '.join(names)}: {assumption}." for assumption, names in foods.items()]
+    notes: dict[str, list[str]] = {}
+    for assumption, names in foods.items():
+        notes.setdefault(", ".join(names), []).append(assumption)
+    lines = [f"{names}: {'; '.join(said)}." for names, said in notes.items()]
     return " ".join(line[0].upper() + line[1:] for line in lines)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import timm
 import torch
+from timm.models.inception_v3 import InceptionAux
 from torch import Tensor, nn
 
 from platewise.finetune.vif2.recipes import BACKBONES, NO_FUSION
@@ -13,6 +14,7 @@ from platewise.tools.photo.fusion import Fusion
 from platewise.tools.photo.vif2 import QUANTITIES
 
 _HEAD_WIDTH = 4096
+_MIXED_6E_WIDTH = 768
 _AUXILIARY_SIDE_PX = 299  # the branch's kernels fit no smaller map
 
 
@@ -40,14 +42,14 @@ class Network(nn.Module):
         if has_branch and side_px < _AUXILIARY_SIDE_PX:
             raise PlatewiseError(f"{site} needs photos of {_AUXILIARY_SIDE_PX} pixels. Choose the site mixed6e.")
         options: dict[str, Any] = {"img_size": side_px} if self.is_transformer else {}
-        options |= {"aux_logits": True} if has_branch else {}
         try:
             self.backbone = timm.create_model(BACKBONES[backbone].timm_name, pretrained, **options)
         except OSError as error:
             raise PlatewiseError(f"The ImageNet weights of {backbone} can't be downloaded. {error}") from error
         self.backbone.reset_classifier(0)
         self.heads = Heads(self.backbone.num_features)
-        if has_branch:
+        if has_branch:  # a new one, as timm's checkpoint has none
+            self.backbone.AuxLogits, self.backbone.aux_logits = InceptionAux(_MIXED_6E_WIDTH, 1), True
             self.backbone.AuxLogits.fc = Heads(self.backbone.AuxLogits.conv1.conv.out_channels)
         self.site = sites.get(site)
         self.fusion = Fusion(text_width, self._width_at_site(), as_token=self.is_transformer) if self.site else None
