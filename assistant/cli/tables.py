@@ -10,7 +10,7 @@ from rich.text import Text
 
 from platewise.assistant import cards
 from platewise.tools.catalog.records import Record
-from platewise.tools.meals.meal import Meal
+from platewise.tools.meals.meal import Meal, Question
 from platewise.tools.nutrients import number
 
 if TYPE_CHECKING:
@@ -27,9 +27,14 @@ def meal_table(meal: Meal, title: str = "") -> RenderableType:
     table.rows[len(meal.items) - 1].end_section, table.rows[len(meal.items)].style = True, "bold"
     missing = [Text(cards.unmatched(meal), style="yellow")] if meal.unmatched else []
     sources = [cards.citations(meal.sources)] if title else []  # in a chat, they follow the reply
-    asked = [Text(f"{meal.question.text} Say with --note.")] if title and meal.question else []
+    asked = [Text(_with_example(meal.question))] if title and meal.question else []
     footer = Text("\n".join(filter(None, [cards.assumptions(meal), *sources])), style="dim")
     return Group(table, *missing, footer, *asked)
+
+
+def _with_example(question: Question) -> str:
+    """It names the item, because a note's bare weight is the whole plate's."""
+    return f'{question.text} Answer as in --note "the {question.item} is {question.answers[-1]}".'
 
 
 def records_table(found: Mapping[str, Sequence[Record]], query: str) -> RenderableType:
