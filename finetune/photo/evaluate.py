@@ -63,10 +63,12 @@ def score_remarks(path: Path) -> dict[str, object]:
     outcomes: dict[str, list[bool]] = {"corrections": [], "other_messages": []}
     for case in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
         seen = estimate_meal("; ".join(f"{grams} g {name}" for name, grams in case["seen"].items()))
+        results = outcomes["other_messages" if case["unchanged"] else "corrections"]
         try:
             meal = correct_meal(seen, case["text"])
         except PlatewiseError:
-            meal = Meal(is_food=False)
+            results.append(False)
+            continue
         checks = [
             *(bool(_grams_of(word, meal)) for word in case["has"]),
             *(not _grams_of(word, meal) for word in case["lacks"]),
@@ -74,7 +76,7 @@ def score_remarks(path: Path) -> dict[str, object]:
             not case["total_g"] or abs(_grams_of("", meal) - case["total_g"]) <= 0.03 * case["total_g"],
             not case["unchanged"] or meal.foods == seen.foods,
         ]
-        outcomes["other_messages" if case["unchanged"] else "corrections"].append(all(checks))
+        results.append(all(checks))
     return {kind: {"messages": len(some), "right": sum(some)} for kind, some in outcomes.items()}
 
 
