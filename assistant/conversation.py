@@ -12,7 +12,7 @@ from platewise.assistant.history import context_after, prompt
 from platewise.assistant.reply import Reply
 from platewise.assistant.safety.screen import screen
 from platewise.assistant.store.conversations import Conversations
-from platewise.assistant.turns import PHOTO_CALL, Exchange, Step, Turn
+from platewise.assistant.turns import PHOTO_CALL, Exchange, Step, Turn, latest_meal
 from platewise.tools.errors import PlatewiseError
 from platewise.tools.meals.corrections import corrected, remarks_on
 from platewise.tools.meals.meal import Meal
@@ -123,7 +123,7 @@ class Assistant:
         return exchange.model_copy(
             update={
                 "steps": tuple(reply.steps),
-                "meal": next((step.new_meal for step in reversed(reply.steps) if step.new_meal), exchange.meal),
+                "meal": latest_meal(reply.steps) or exchange.meal,
                 "warnings": tuple(warnings),
                 "reply": " ".join(reply.sentences),
                 "notes": tuple(notes.notes(text, reply.steps, context.restrictions, warned=bool(warnings))),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from platewise.assistant.turns import Step
+from platewise.assistant.turns import Step, latest_meal
 from platewise.tools.advice.changes import Suggestions
 from platewise.tools.advice.lookup import Lookup, Serving
 from platewise.tools.advice.restrictions import (
@@ -58,7 +58,7 @@ def notes(message: str, steps: Sequence[Step], restrictions: Restrictions, *, wa
     may_eat = warned or advises or _MAY_I.search(key(message)) or (not steps and foods_named(message))
     if _asked_about(message, steps) or stated.allergy or (restrictions.allergy and may_eat):
         said.append(NO_GUARANTEE)
-    meal = next((step.new_meal for step in reversed(steps) if step.new_meal), None)
+    meal = latest_meal(steps)
     return [*said, meal.question.text] if meal and meal.question else said
 
 

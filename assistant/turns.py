@@ -1,5 +1,6 @@
 """What one exchange leaves behind."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from platewise.tools.catalog.records import Source
@@ -40,6 +41,11 @@ class Step(Frozen):
             return cls.of(call, TOOLS[call.name].run(call.args, context))
         except PlatewiseError as error:
             return cls(call=call, text=str(error))
+
+
+def latest_meal(steps: Sequence[Step]) -> Meal | None:
+    """The last that these steps estimated or changed."""
+    return next((step.new_meal for step in reversed(steps) if step.new_meal), None)
 
 
 class Turn(Frozen):

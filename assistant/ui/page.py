@@ -7,6 +7,7 @@ import streamlit as st
 from platewise.assistant.conversation import Assistant, Event
 from platewise.assistant.safety.screen import screen
 from platewise.assistant.store.conversations import Conversations
+from platewise.assistant.turns import latest_meal
 from platewise.assistant.ui.launch import stay_offline
 from platewise.assistant.ui.loading import wait_for_models
 from platewise.assistant.ui.messages import ICON, plain, show_answer, show_question
@@ -59,8 +60,8 @@ def show_page() -> None:
 
 def _offer_answers(assistant: Assistant) -> None:
     """To the question that the last photo's estimate asked."""
-    steps = assistant.exchanges[-1].steps if assistant.exchanges else ()
-    if question := next((step.new_meal.question for step in reversed(steps) if step.new_meal), None):
+    meal = latest_meal(assistant.exchanges[-1].steps) if assistant.exchanges else None
+    if meal and (question := meal.question):
         with st.container(horizontal=True):
             for answer in question.answers:
                 key = f"{_ANSWER} {len(assistant.exchanges)} {answer}"

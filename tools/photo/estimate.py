@@ -19,8 +19,8 @@ from platewise.tools.photo.question import ask
 from platewise.tools.photo.ranges import regression_ends, serving_ends, typical_energy, with_ranges
 from platewise.tools.photo.servings import Reading, most_typical, read_photo
 from platewise.tools.photo.sights import Sights
-from platewise.tools.photo.views import Views, look_at
-from platewise.tools.settings import Settings
+from platewise.tools.photo.views import look_at
+from platewise.tools.settings import current_settings
 
 # These are SigLIP's. docs/figures.md says what they were set on.
 _FOOD = 0.5  # log-odds
@@ -51,7 +51,7 @@ def estimator() -> tuple[PhotoModel, Encoder]:
 
 
 def photo_model() -> PhotoModel:
-    return _load(Settings().photo_weights or SHIPPED)
+    return _load(current_settings().photo_weights or SHIPPED)
 
 
 @cache
@@ -60,12 +60,9 @@ def _load(path: Path) -> PhotoModel:
 
 
 @torch.no_grad()
-def estimate_with(model: PhotoModel, encoder: Encoder, photo: Image.Image, remarks: Remarks | None = None) -> Meal:
-    return estimate_views(model, look_at(encoder, model.sights, photo), remarks or Remarks())
-
-
-def estimate_views(model: PhotoModel, views: Views, remarks: Remarks) -> Meal:
+def estimate_with(model: PhotoModel, encoder: Encoder, photo: Image.Image, remarks: Remarks) -> Meal:
     sights = model.sights
+    views = look_at(encoder, sights, photo)
     likeness = float((model.familiar @ views.pooled[0]).norm())
     familiarity = _ramp(likeness, _FAMILIAR)
     if sights.foodness(views.pooled).mean() < _FOOD - _BENEFIT * familiarity:
